@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+FOLDERS := cli core dashboard models pages records research synthetic
+
+.PHONY: run test lint bench chromium
+
+run: $(VENV)/.app
+	$(BIN)/woundtrack demo
+
+test: $(VENV)/.all chromium
+	$(BIN)/pytest
+
+lint: $(VENV)/.all build/src/woundtrack
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	cd build/src && $(BIN)/mypy --config-file ../../pyproject.toml -p woundtrack
+	cd build/src && $(BIN)/lint-imports --config ../../pyproject.toml
+
+bench: $(VENV)/.all chromium
+	$(BIN)/python -m benchmarks
+
+chromium: $(VENV)/.all
+	@command -v chromium || command -v chromium-browser || \
+	if [ "$$(id -u)" = 0 ] && command -v apt-get; then apt-get update && apt-get install -y chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+$(VENV)/.all: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@ $(VENV)/.app
+
+# Static tools cannot follow the folder mapping, so they read the package as it is installed.
+build/src/woundtrack: Makefile
+	rm -rf $@ && mkdir -p $@ && touch $@/__init__.py
+	$(foreach folder,$(FOLDERS),ln -s ../../../$(folder) $@/$(folder);)

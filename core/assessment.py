@@ -1,0 +1,72 @@
+"""What the pipeline found in one photo."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from woundtrack.core.labels import LabelMap
+from woundtrack.core.measurement import Figures, Measurement
+from woundtrack.core.proportions import Shares
+from woundtrack.core.scale import Scale
+
+
+class Advice(StrEnum):
+    """Why a photo should be taken again, or its result checked."""
+
+    BLUR = "blur"
+    DARK = "dark"
+    GLARE = "glare"
+    CUT_BY_FRAME = "cut_by_frame"
+    STEEP_ANGLE = "steep_angle"
+    NO_MARKER = "no_marker"
+    MARKER_SMALL = "marker_small"
+    MARKER_FAR = "marker_far"
+
+    @property
+    def message(self) -> str:
+        return _MESSAGES[self]
+
+
+_MESSAGES = {
+    Advice.BLUR: "The photo is blurred. Tap the wound to focus, hold still and take it again.",
+    Advice.DARK: "The photo is too dark. Add even light and take it again.",
+    Advice.GLARE: "Glare hides part of the wound. Turn the flash off, blot the wound dry and "
+    "take it again.",
+    Advice.CUT_BY_FRAME: "The wound is cut off by the edge of the photo, so it may be larger "
+    "than shown. Step back to include 4 cm of skin all round.",
+    Advice.STEEP_ANGLE: "The photo was taken at a steep angle. Hold the camera parallel to the "
+    "wound and take it again.",
+    Advice.NO_MARKER: "No marker was found, so there are no sizes. Lay the card flat beside the "
+    "wound, all of it in view, and take the photo again.",
+    Advice.MARKER_SMALL: "The marker is too small in the photo for a precise size. Move closer "
+    "and take it again.",
+    Advice.MARKER_FAR: "The marker is far from the wound, so sizes may be off. Lay it right "
+    "beside the wound, level with it.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    labels: LabelMap
+    measurement: Measurement
+    scale: Scale | None
+    warnings: tuple[Advice, ...]
+    model_version: str
+    taken_at: datetime | None
+
+    @property
+    def status(self) -> Literal["ok", "no_wound"]:
+        return "ok" if self.wounds else "no_wound"
+
+    @property
+    def wounds(self) -> tuple[Figures, ...]:
+        return self.measurement.wounds
+
+    @property
+    def area_cm2(self) -> float | None:
+        return self.measurement.total.area_cm2 if self.measurement.total else None
+
+    @property
+    def shares(self) -> Shares:
+        return self.measurement.total.shares if self.measurement.total else Shares()

@@ -1,0 +1,2 @@
+class InputError(ValueError):
+    """Something a person gave us cannot be used. The message is one line, fit to show them."""

@@ -1,0 +1,1 @@
+"""The Streamlit server, navigation and shared widgets."""

@@ -1,0 +1,1 @@
+"""Patients, wounds, visits and their files."""

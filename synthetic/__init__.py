@@ -1,0 +1,1 @@
+"""Drawn wounds and scenes with known truth."""
