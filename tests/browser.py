@@ -1,0 +1,152 @@
+"""What every browser test needs: Chromium, a server on loopback, and real input events."""
+
+import http.client
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+HOST = "127.0.0.1"
+# Generous, because it is only ever spent on a loaded machine or a failing test.
+PATIENCE_SECONDS = 60
+
+Position = tuple[float, float]
+
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
+]
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The one on PATH, or else Playwright's own. It can reach nothing but loopback."""
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    installed = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=installed, args=_QUIET)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def new_page(browser: Browser, width: int = 1440, height: int = 900) -> Iterator[Page]:
+    """A tab with a mouse and a touch screen. An uncaught script error fails the test."""
+    with browser.new_context(viewport={"width": width, "height": height}, has_touch=True) as tabs:
+        tabs.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page, errors = tabs.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        yield page
+        assert not errors
+
+
+def streamlit_command(script: Path) -> list[str]:
+    return [
+        *(sys.executable, "-m", "streamlit", "run", str(script)),
+        *(f"--server.address={HOST}", "--server.port={port}", "--server.headless=true"),
+        *("--server.fileWatcherType=none", "--browser.gatherUsageStats=false"),
+    ]
+
+
+@contextmanager
+def serve(command: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[str]:
+    """Run `command`, with a free port in place of "{port}", and give its URL once it answers."""
+    port = _free_port()
+    with TemporaryFile("w+") as log:
+        server = subprocess.Popen(
+            [part.replace("{port}", str(port)) for part in command],
+            env={**os.environ, **(env or {})},
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+        try:
+            wait_until(lambda: server.poll() is not None or _answers(port))
+            assert server.poll() is None, "the server stopped as it started"
+            yield f"http://{HOST}:{port}"
+        finally:
+            _stop(server)
+            log.seek(0)
+            print(log.read())
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    """For what the page does not show. Use Playwright's `expect` for what it does."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still not true after {PATIENCE_SECONDS} s")
+        time.sleep(0.05)
+
+
+def mouse_stroke(page: Page, path: Sequence[Position]) -> None:
+    page.mouse.move(*path[0])
+    page.mouse.down()
+    for position in path[1:]:
+        page.mouse.move(*position)
+    page.mouse.up()
+
+
+def touch_stroke(page: Page, *fingers: Sequence[Position]) -> None:
+    """One path a finger. They lift together, so a finger with a shorter path lands later."""
+    devtools = page.context.new_cdp_session(page)
+    for remaining in range(max(map(len, fingers)), 0, -1):
+        down = {number: path for number, path in enumerate(fingers) if len(path) >= remaining}
+        points = [
+            {"id": number, "x": path[-remaining][0], "y": path[-remaining][1]}
+            for number, path in down.items()
+        ]
+        lands = any(len(path) == remaining for path in down.values())
+        kind = "touchStart" if lands else "touchMove"
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    devtools.detach()
+
+
+def pen_stroke(page: Page, path: Sequence[Position]) -> None:
+    devtools = page.context.new_cdp_session(page)
+    moves = [("mouseMoved", position) for position in path[1:]]
+    for kind, (x, y) in [("mousePressed", path[0]), *moves, ("mouseReleased", path[-1])]:
+        pen = {"pointerType": "pen", "button": "left", "buttons": int(kind != "mouseReleased")}
+        devtools.send("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, **pen})
+    devtools.detach()
+
+
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return probe.getsockname()[1]
+
+
+def _answers(port: int) -> bool:
+    connection = http.client.HTTPConnection(HOST, port, timeout=PATIENCE_SECONDS)
+    try:
+        connection.request("GET", "/_stcore/health")
+        return connection.getresponse().status < 500
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+def _stop(server: subprocess.Popen[bytes]) -> None:
+    server.terminate()
+    try:
+        server.wait(10)
+    except subprocess.TimeoutExpired:
+        server.kill()
+        server.wait()
