@@ -10,6 +10,7 @@ from PIL import Image
 from PIL.ExifTags import IFD, Base
 
 from woundtrack.core.geometry import Size
+from woundtrack.core.orientation import TURNS, UPRIGHT, Turn
 
 _FILM_DIAGONAL_MM = math.hypot(36, 24)
 _PLAUSIBLE_FILM_FOCAL_MM = (10, 400)
@@ -27,15 +28,14 @@ class Exif:
         # Broken EXIF fails in many ways, and none is a reason to refuse the picture.
         with suppress(Exception):
             exif = image.getexif()
+            tags.update({tag: exif.get(tag) for tag in (Base.Orientation, Base.Make)})
             tags.update(exif.get_ifd(IFD.Exif))
-            tags.update(exif)
             tags[Base.InteropIndex] = exif.get_ifd(IFD.Interop).get(Base.InteropIndex)
         return cls(tags)
 
     @property
-    def orientation(self) -> int:
-        value = self._number(Base.Orientation)
-        return int(value) if value in range(1, 9) else 1
+    def turn(self) -> Turn:
+        return TURNS.get(self._number(Base.Orientation), UPRIGHT)
 
     @property
     def says_adobe_rgb(self) -> bool:

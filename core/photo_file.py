@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
 from PIL import Image
+from PIL.ExifTags import Base
 from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
@@ -33,7 +34,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImageP
 def _open_heic(stream: BinaryIO) -> ImageFile:
     from pillow_heif import HeifImageFile  # loads a video codec, which other photos do not need
 
-    return HeifImageFile(stream)
+    return HeifImageFile(stream)  # type: ignore[no-untyped-call]
 
 
 class Format(NamedTuple):
@@ -118,19 +119,34 @@ class PhotoFile:
             raise refusal(name, "not a JPEG, HEIC, PNG, WebP or TIFF image")
         return cls(name, found, data)
 
-    @contextmanager
-    def opened(self) -> Iterator[ImageFile]:
-        """The image with only its header read. A failure to decode it becomes an InputError."""
-        try:
+    def header(self) -> ImageFile:
+        """The image, not yet decoded."""
+        with self._decoder_errors():
             image = self.format.open(io.BytesIO(self.data))
-            if image.width * image.height > MAX_MEGAPIXELS * 10**6:
-                raise refusal(
-                    self.name,
-                    f"the image is too large: {image.width} × {image.height} pixels is over the "
-                    f"limit of {MAX_MEGAPIXELS} megapixels",
-                )
-            yield image
-        except (InputError, MemoryError):
+        if image.width * image.height > MAX_MEGAPIXELS * 10**6:
+            raise refusal(
+                self.name,
+                f"the image is too large: {image.width} × {image.height} pixels is over the "
+                f"limit of {MAX_MEGAPIXELS} megapixels",
+            )
+        # A raw file is a TIFF whose first picture is only a preview.
+        if isinstance(image, TiffImageFile) and image.tag_v2.get(Base.NewSubfileType) == 1:
+            raise refusal(self.name, "this is a camera's raw file: export it as JPEG or TIFF")
+        return image
+
+    def decode(self, jpeg_reduction: int = 1) -> ImageFile:
+        image = self.header()
+        with self._decoder_errors():
+            if jpeg_reduction > 1:
+                image.draft(None, (image.width // jpeg_reduction, image.height // jpeg_reduction))
+            image.load()
+        return image
+
+    @contextmanager
+    def _decoder_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
             raise
         except Exception as error:  # the decoders share no exception type
             cause = f"the {self.format.name} file is cut off or damaged"
