@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import struct
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,17 +32,34 @@ Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 10**6
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
 
 
-def _open_heic(stream: BinaryIO) -> ImageFile:
+def _open_heic(stream: io.BytesIO) -> ImageFile:
     from pillow_heif import HeifImageFile  # loads a video codec, which other photos do not need
 
+    # Phones store a grid of tiles, and libheif leaves missing tiles blank without a word.
+    data, end = stream.getvalue(), 0
+    while end + 16 <= len(data):
+        length, box, long_length = struct.unpack_from(">I4sQ", data, end)
+        end += max(8, long_length if length == 1 else length or len(data) - end)
+        if box == b"mdat" and end > len(data):
+            raise EOFError("the picture data ends early")
     return HeifImageFile(stream)  # type: ignore[no-untyped-call]
+
+
+def _open_tiff(stream: io.BytesIO) -> ImageFile:
+    image = TiffImageFile(stream)
+    # libtiff would find this too, but it prints a line of its own.
+    starts = image.tag_v2.get(Base.StripOffsets, ())
+    lengths = image.tag_v2.get(Base.StripByteCounts, ())
+    if max(map(sum, zip(starts, lengths, strict=False)), default=0) > len(stream.getvalue()):
+        raise EOFError("the picture data ends early")
+    return image
 
 
 class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     signature: bytes
-    open: Callable[[BinaryIO], ImageFile]
+    open: Callable[[io.BytesIO], ImageFile]
 
 
 # An MPO file starts with its main picture as a whole JPEG.
@@ -51,7 +69,7 @@ FORMATS = (
     Format("HEIC", (".heic", ".heif", ".hif"), rb"....ftyp(he[iv][cxms]|m[is]f1)", _open_heic),
     Format("PNG", (".png",), rb"\x89PNG", PngImageFile),
     Format("WebP", (".webp",), rb"RIFF....WEBP", WebPImageFile),
-    Format("TIFF", (".tif", ".tiff"), rb"II[*+]\x00|MM\x00[*+]", TiffImageFile),
+    Format("TIFF", (".tif", ".tiff"), rb"II[*+]\x00|MM\x00[*+]", _open_tiff),
 )
 _SIGNATURE_LENGTH = 12
 

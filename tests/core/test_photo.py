@@ -369,6 +369,23 @@ class TestRefusals:
             refused(data[:length], "cut off")
         assert capfd.readouterr().err == ""
 
+    def test_a_cut_off_heic_of_tiles_as_phones_save_it(self, monkeypatch):
+        monkeypatch.setattr(pillow_heif.options, "GRID_TILE_SIZE", 64)
+        data = encode(picture(200, 150), "HEIF")
+        assert gap(pixels(data), picture(200, 150)) <= 1
+        assert gap(pixels(data + b"a maker's own trailer"), picture(200, 150)) <= 1
+        for length in (len(data) // 2, len(data) - 1):
+            refused(data[:length], "cut off")
+
+    def test_a_cut_off_tiff_whose_directory_comes_first(self, capfd):
+        strip = zlib.compress(picture().tobytes())
+        tags = {256: 99, 257: 67, 258: 8, 259: 8, 262: 2, 273: 110, 277: 3, 279: len(strip)}
+        entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+        data = b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4) + strip
+        assert gap(pixels(data), picture()) == 0
+        refused(data[:-100], "cut off")
+        assert capfd.readouterr().err == ""
+
     def test_a_large_jpeg_that_is_cut_off_fails_on_opening(self):
         refused(encode(picture(3200, 200), "JPEG")[:-500], "cut off")
 
