@@ -1,0 +1,193 @@
+"""Locate the square marker's edges by modelling how a camera blurs them.
+
+The steepest point of an edge is not where the edge is. A lens blurs in linear light, which moves it
+towards the darker colour, by a different amount for each pair of colours. A thin border merges with
+it. So each edge is compared with a model that has both, and sharpening and coarse JPEG colour too.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from woundtrack.core.geometry import Floats
+
+TO_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
+# JPEG keeps colour far more coarsely than brightness.
+CHANNEL_WEIGHTS = np.array([1.0, 0.5, 0.5])
+PLATEAU_SAMPLES = 4
+STEPS = 6
+# A border is believed when it leaves no more than this share of the squared error.
+BORDER_BELOW = 0.8
+
+
+class Shared(IntEnum):
+    """What all edges have in common. Lengths are in samples, but for the border's."""
+
+    LOG_BLUR_X = 0
+    LOG_BLUR_Y = 1
+    GAMMA = 2
+    LOG_CHROMA_BLUR = 3
+    SHARPENING = 4
+    LOG_SHARPENING_RADIUS = 5
+    BORDER_CM = 6
+    BORDER_LEVEL = 7
+
+
+PRIOR_SPREAD = np.array([1.5, 1.5, 0.5, 1.0, 0.4, 0.5, 0.3, 0.04])
+LOWEST = np.array([-1.0, -1.0, 0.9, -2.0, -0.2, -0.5, 0.0, 0.02])
+HIGHEST = np.array([2.5, 2.5, 2.6, 2.5, 2.0, 2.5, 0.4, 1.15])
+BORDER_LEVELS = (1.0, 0.14)
+"""White and black, against the white patch."""
+
+
+@dataclass(frozen=True, eq=False)
+class Located:
+    """In samples, from the middle of each profile."""
+
+    offsets: Floats
+    """Edges by stretches."""
+    errors: Floats
+    biases: Floats
+    """Edges by ways in which the model may be off."""
+    border_cm: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Solution:
+    shared: Floats
+    offsets: Floats
+    cost: float
+
+
+class EdgeProfiles:
+    def __init__(
+        self,
+        profiles: Floats,
+        *,
+        outer: Floats,
+        upright: np.ndarray,
+        samples_per_cm: Floats,
+        samples_per_pixel: float,
+        white: Floats,
+    ) -> None:
+        """`profiles` is edges by stretches by samples by RGB. Outer edges are crossed outwards."""
+        self._outer, self._upright, self._samples_per_cm = outer, upright, samples_per_cm
+        self._white, self._samples_per_pixel = white, samples_per_pixel
+        count = profiles.shape[2]
+        self._places = np.arange(count) - (count - 1) / 2
+        # Profiles are compared as cosine series, in which a blur is a multiplication. Leaving out
+        # the constant term makes the comparison blind to shading.
+        self._frequencies = np.pi * np.arange(1, count * 2 // 3) / count
+        self._cosines = np.cos(np.outer(np.arange(count) + 0.5, self._frequencies))
+        self._cosines *= np.sqrt(2 / count)
+        self._stretches = self._series(profiles.swapaxes(-1, -2))
+        self._seen = self._stretches.mean(axis=1)
+        mean = profiles.mean(axis=1).clip(1)
+        self._before = mean[:, :PLATEAU_SAMPLES].mean(axis=1)
+        self._after = mean[:, -PLATEAU_SAMPLES:].mean(axis=1)
+
+    def locate(self) -> Located:
+        pixel = np.log(self._samples_per_pixel)
+        start = np.array([pixel, pixel, 1.6, pixel, 0.1, pixel + 0.5, 0, 1]).clip(LOWEST, HIGHEST)
+        plain = self._solve(start, np.zeros(len(self._seen)), start, bordered=False)
+        bordered = min(
+            (self._solve_with_border(plain, start, level) for level in BORDER_LEVELS),
+            key=lambda solution: solution.cost,
+        )
+        best = bordered if bordered.cost < BORDER_BELOW * plain.cost else plain
+        model, slope, by_shared = self._linearised(best.shared, best.offsets, best is bordered)
+        strength = (slope**2).sum(axis=1) + 1e-6
+        residuals = self._stretches - model[:, None]
+        offsets = (
+            best.offsets[:, None] + np.einsum("esk,ek->es", residuals, slope) / strength[:, None]
+        )
+        # Neighbouring samples share their noise, so an edge is less sure than their count suggests.
+        noise = np.sqrt((residuals**2).mean(axis=(1, 2)) + 0.1) * 2 * self._samples_per_pixel**0.5
+        drift = np.einsum("pek,ek->ep", by_shared, slope) / strength[:, None]
+        doubt = np.zeros(len(Shared))
+        doubt[[Shared.GAMMA, Shared.BORDER_LEVEL]] = 0.3, 0.03
+        doubt[Shared.BORDER_CM] = 0.2 * self._samples_per_pixel / self._samples_per_cm.mean()
+        border = float(best.shared[Shared.BORDER_CM])
+        return Located(offsets, noise / np.sqrt(strength), (drift * doubt)[:, doubt > 0], border)
+
+    def _solve_with_border(self, plain: _Solution, prior: Floats, level: float) -> _Solution:
+        """Try widths, each with the outer edges drawn in by none, half or all of it."""
+        widths = np.repeat([0.03, 0.06, 0.1, 0.15, 0.22, 0.3], 2)
+        inward = widths * np.tile([0, 0.5], len(widths) // 2)
+        shared = np.tile(plain.shared, (len(widths), 1))
+        shared[:, Shared.BORDER_CM], shared[:, Shared.BORDER_LEVEL] = widths, level
+        offsets = -inward[:, None] * self._outer * self._samples_per_cm
+        best = ((self._model(shared, offsets) - self._seen) ** 2).sum(axis=(1, 2)).argmin()
+        prior = np.r_[prior[: Shared.BORDER_CM], shared[best, Shared.BORDER_CM :]]
+        return self._solve(shared[best], offsets[best], prior, bordered=True)
+
+    def _solve(self, shared: Floats, offsets: Floats, prior: Floats, bordered: bool) -> _Solution:
+        """Gauss-Newton, with each edge's own offset eliminated."""
+        best = _Solution(shared, offsets, np.inf)
+        for _ in range(STEPS):
+            model, slope, by_shared = self._linearised(shared, offsets, bordered)
+            residuals = self._seen - model
+            cost = float((residuals**2).mean()) + 0.05
+            settled = cost > 0.98 * best.cost
+            if cost < best.cost:
+                best = _Solution(shared, offsets, cost)
+            if settled:
+                break
+            # An edge too faint to see stays where it is.
+            strength = (slope**2).sum(axis=1) + 4 * cost
+            drift = np.einsum("pek,ek->pe", by_shared, slope) / strength
+            design = (by_shared - drift[..., None] * slope).reshape(len(shared), -1)
+            stiffness = 10 * cost / PRIOR_SPREAD**2
+            step = np.linalg.solve(
+                design @ design.T + np.diag(stiffness),
+                design @ residuals.ravel() + stiffness * (prior - shared),
+            )
+            step = (shared + step.clip(-0.7, 0.7)).clip(LOWEST, HIGHEST) - shared
+            shift = (residuals * slope).sum(axis=1) / strength - step @ drift
+            shared, offsets = shared + step, offsets + shift.clip(-2, 2)
+        return best
+
+    def _linearised(
+        self, shared: Floats, offsets: Floats, bordered: bool
+    ) -> tuple[Floats, Floats, Floats]:
+        """The model, and how it changes with the offsets and with each shared number."""
+        nudge = 1e-3
+        free = len(Shared) if bordered else Shared.BORDER_CM
+        nudges = nudge * np.eye(free + 2, len(Shared), -2)
+        moved = offsets + nudge * (np.arange(free + 2) == 1)[:, None]
+        models = self._model(shared + nudges, moved)
+        changes = np.zeros((len(Shared) + 1, *models.shape[1:]))
+        changes[: free + 1] = (models[1:] - models[0]) / nudge
+        return models[0], changes[0], changes[1:]
+
+    def _model(self, shared: Floats, offsets: Floats) -> Floats:
+        """The edges' series, for each row of `shared` and `offsets`."""
+        blur_x, blur_y, gamma, chroma, sharpening, radius, border, level = shared.T[..., None, None]
+        blur = np.exp(np.where(self._upright[:, None], blur_x, blur_y))
+        past_edge = self._places - offsets[..., None]
+        width = border * (self._outer * self._samples_per_cm)[:, None]
+        left, arrived = (
+            _blurred_step(x / blur)[:, :, None] for x in (past_edge, past_edge - width)
+        )
+        before, rim, after = (
+            (colour**gamma)[..., None]
+            for colour in (self._before, level * self._white, self._after)
+        )
+        light = before * (1 - left) + rim * (left - arrived) + after * arrived
+        series = self._series(np.exp(np.log(light) / gamma[..., None]))
+        squared = self._frequencies**2
+        sharpened = 1 + sharpening * (1 - np.exp(-squared * np.exp(2 * radius) / 2))
+        smeared = np.exp(-squared * np.exp(2 * chroma) / 2)
+        return np.asarray(series * np.concatenate([sharpened, smeared, smeared], axis=-1))
+
+    def _series(self, profiles: Floats) -> Floats:
+        """From RGB by samples on the last two axes to one axis of weighted terms."""
+        terms = profiles.reshape(-1, profiles.shape[-1]) @ self._cosines
+        mixed = (TO_LUMA_CHROMA * CHANNEL_WEIGHTS[:, None]) @ terms.reshape(-1, 3, terms.shape[-1])
+        return np.asarray(mixed.reshape(*profiles.shape[:-2], -1))
+
+
+def _blurred_step(x: Floats) -> Floats:
+    """The normal distribution function, to within 0.0003."""
+    return 0.5 + 0.5 * np.tanh(x * (0.7979 + 0.0357 * x * x))
