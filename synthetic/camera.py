@@ -18,7 +18,8 @@ def heading(degrees: float) -> Floats:
 
 
 def turned(points: ArrayLike, degrees: float) -> Floats:
-    return np.asarray(points, np.float64) @ np.array([heading(degrees), heading(degrees + 90)])
+    axes: Floats = np.array([heading(degrees), heading(degrees + 90)])
+    return np.asarray(points, np.float64) @ axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,9 @@ class Camera:
     def framing(cls, spec: SceneSpec, subjects: Floats) -> "Camera":
         """Aimed as `spec` says, by default just far enough away to show every subject point."""
         size = Size(*spec.size)
-        focal_px = spec.focal_length_35mm * float(np.hypot(*size)) / FULL_FRAME_DIAGONAL_MM
+        # A phone makes a wide photo by trimming its 4:3 sensor.
+        sensor_diagonal = max(size) * 5 / 4 if max(size) > 1.7 * min(size) else np.hypot(*size)
+        focal_px = spec.focal_length_35mm * float(sensor_diagonal) / FULL_FRAME_DIAGONAL_MM
         hinge = np.append(heading(spec.tilt_direction_degrees - 90), 0)
         tilt = cv2.Rodrigues(-hinge * np.radians(spec.tilt_degrees))[0]
         roll = cv2.Rodrigues(np.array([0, 0, np.radians(spec.roll_degrees)]))[0]
@@ -54,7 +57,7 @@ class Camera:
     def _projection(self) -> Floats:
         focal, (width, height) = self.focal_px, self.size
         lens = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
-        return lens @ np.column_stack([self.rotation, -self.rotation @ self.position])
+        return np.asarray(lens @ np.column_stack([self.rotation, -self.rotation @ self.position]))
 
     @cached_property
     def to_cm(self) -> Floats:
@@ -65,7 +68,7 @@ class Camera:
         depths = np.broadcast_to(depth_cm, len(points_cm))
         seen = np.column_stack([points_cm, depths, np.ones_like(depths)]) @ self._projection.T
         # What lies behind the lens goes far out of frame, and not to the opposite side.
-        return seen[:, :2] / np.maximum(seen[:, 2:], 1e-3)
+        return np.asarray(seen[:, :2] / np.maximum(seen[:, 2:], 1e-3))
 
     def pixels_per_cm(self, point_cm: Point | Floats) -> float:
         """Along the direction that tilt does not shorten."""

@@ -12,7 +12,7 @@ from woundtrack.core.geometry import Box, Floats, Size
 from woundtrack.synthetic.camera import Camera, heading
 from woundtrack.synthetic.paint import TEXELS_PER_FEATURE, TILE, Field, Pattern, tile
 
-Sample = TypeVar("Sample", np.uint8, np.float32)
+Sample = TypeVar("Sample", bound=np.generic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Grid:
         """From a column and row to the skin under that sample's centre."""
         x, y = np.divide(self.box.size, self.size)
         to_photo = [[x, 0, self.box.left + x / 2], [0, y, self.box.top + y / 2], [0, 0, 1]]
-        return self.camera.to_cm @ np.array(to_photo)
+        return self.camera.to_cm @ np.array(to_photo, np.float64)
 
     def places_of(self, columns: Field, rows: Field) -> tuple[Field, Field]:
         x, y, w = (a * columns + (b * rows + c) for a, b, c in self._to_cm.tolist())
@@ -40,9 +40,13 @@ class Grid:
         return x / w, y / w
 
     @cached_property
-    def places(self) -> tuple[Field, Field]:
+    def _indices(self) -> tuple[Field, Field]:
         columns, rows = (np.arange(side, dtype=np.float32) for side in self.size)
-        return self.places_of(columns, rows[:, None])
+        return columns, rows[:, None]
+
+    @cached_property
+    def places(self) -> tuple[Field, Field]:
+        return self.places_of(*self._indices)
 
     @cached_property
     def step_cm(self) -> float:
@@ -52,7 +56,7 @@ class Grid:
 
     def enlarged(self, samples: NDArray[Sample]) -> NDArray[Sample]:
         """At the photo's resolution."""
-        return cast(NDArray[Sample], cv2.resize(samples, self.box.size))
+        return cast(NDArray[Sample], cv2.resize(cast(Field, samples), self.box.size))
 
     def resampled(self, values: Field, source: "Grid") -> Field:
         to_source = np.linalg.inv(source._to_cm) @ self._to_cm
@@ -80,6 +84,13 @@ class Grid:
         # A lens averages away what is finer than a pixel.
         values *= min(1.0, feature_cm / self.step_cm / 2)
         return values
+
+    def swirled(self, values: Field, right_cm: Field, down_cm: Field) -> Field:
+        """Pushed about, so that straight fibres meander."""
+        columns, rows = self._indices
+        columns, rows = columns + right_cm / self.step_cm, rows + down_cm / self.step_cm
+        moved = cv2.remap(values, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+        return cast(Field, moved)
 
     def _warp(self, values: Field, to_values: Floats, border: int) -> Field:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -46,13 +46,14 @@ def lay_out(spec: SceneSpec) -> Layout:
     body = Body.carrying(spec.body, subjects, rng)
 
     props, shown = [], [subjects]
-    first_side = rng.integers(4)
+    first_side = int(rng.integers(4))
     for index, name in enumerate(spec.distractors):
         sprite = PROPS[name](rng)
         neighbours, direction = subjects, 90.0 * (first_side + index) + rng.uniform(-15, 15)
         if name in ("coin", "cloth"):
             direction = 180.0 * (name == "coin")
-            neighbours = body.centre + corners_of((2.1 * body.half_width_cm, 1))
+            flanks = body.centre + corners_of((2.2 * body.half_width_cm, 1))
+            neighbours = np.vstack([subjects, flanks])
         # The sprite's top edge faces the wound, so a ruler shows its ticks and a finger its tip.
         degrees = direction - 90
         centre = _beside(neighbours, sprite.size_cm, degrees, direction, rng.uniform(0.5, 1.2))

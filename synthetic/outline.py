@@ -24,7 +24,8 @@ class Outline:
         self._bow = rng.uniform(-0.25, 0.25)
 
         spectrum = np.zeros(STEPS // 2 + 1, complex)
-        strength = rng.uniform(0.1, 0.3) * HARMONICS ** -rng.uniform(1.25, 1.7)
+        strength = rng.uniform(0.13, 0.3) * HARMONICS ** -rng.uniform(1.3, 1.6)
+        strength *= np.exp(-((HARMONICS / rng.uniform(11, 30)) ** 2))
         spectrum[HARMONICS] = strength * (rng.normal(size=(len(HARMONICS), 2)) @ [1, 1j])
         radii = np.exp(np.fft.irfft(spectrum) * STEPS / 2)
         self._radii = np.append(radii, radii[:2]).astype(np.float32)

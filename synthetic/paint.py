@@ -1,7 +1,7 @@
 """Small tools for painting with arrays."""
 
 from functools import cache
-from typing import Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast
 
 import cv2
 import numpy as np
@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from woundtrack.core.geometry import Floats, Pixels
 
-Field: TypeAlias = NDArray[np.float32]
-"""One number a pixel."""
+Field: TypeAlias = NDArray[np.floating[Any]]
+"""One number a pixel, in single precision for speed."""
 
-Planes: TypeAlias = NDArray[np.float32]
+Planes: TypeAlias = Field
 """3 x height x width, 0 to 255. Channels come first because numpy is far quicker that way."""
 
 Pattern: TypeAlias = Literal["smooth", "rough", "cobbles"]

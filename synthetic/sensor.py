@@ -37,7 +37,7 @@ def _gain_table(spec: SceneSpec) -> Pixels:
     linear = np.where(coded > 0.04045, ((coded + 0.055) / 1.055) ** 2.4, coded / 12.92)
     linear = np.minimum(linear * spec.exposure * np.array(spec.colour_cast), 1)
     coded = np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, linear * 12.92)
-    return np.rint(255 * coded).astype(np.uint8)
+    return np.asarray(np.rint(255 * coded), np.uint8)
 
 
 @cache

@@ -23,9 +23,9 @@ from woundtrack.synthetic.paint import (
 from woundtrack.synthetic.spec import SceneSpec, WoundSpec
 
 SKIN_TONES = (
-    (240, 203, 186),
-    (230, 184, 158),
-    (210, 160, 128),
+    (232, 194, 178),
+    (222, 177, 152),
+    (204, 155, 125),
     (178, 126, 92),
     (134, 89, 64),
     (88, 59, 46),
@@ -71,7 +71,8 @@ def draw_skin(spec: SceneSpec, layout: Layout) -> tuple[Pixels, Surface]:
     shade = 0.52 + 0.48 * height + 0.17 * lean
     # Light that has passed through skin makes its shadows warm.
     colour *= shade + swatch((0.1, 0, -0.03)) * (1 - shade)
-    colour += rng.uniform(6, 24) * ramp(abs(lean - 0.25), 0.35, 0) * height
+    sheen = ramp(abs(lean - 0.15) + 1.5 * (1 - height), 0.45, 0) * rng.uniform(0.04, 0.16)
+    colour = blend(colour, swatch((245, 238, 238)), sheen)
 
     edge = 2.5 * grid.step_cm / layout.body.half_width_cm
     on_body = ramp(fullness, -edge, edge)
@@ -87,10 +88,10 @@ def draw_skin(spec: SceneSpec, layout: Layout) -> tuple[Pixels, Surface]:
 
 def _pigment(rng: np.random.Generator, grid: Grid, tone: Floats) -> Planes:
     blood = grid.noise(rng, "rough", 1.6) * rng.uniform(0.012, 0.035)
-    melanin = grid.noise(rng, "rough", 3.0) * rng.uniform(0.012, 0.035)
-    melanin += ramp(grid.noise(rng, "smooth", 0.35), 2.3, 3.6) * rng.uniform(0.02, 0.22)
+    melanin = grid.noise(rng, "rough", 3.0) * rng.uniform(0.015, 0.045)
+    melanin += ramp(grid.noise(rng, "smooth", 0.3), 2.1, 3.6) * rng.uniform(0.02, 0.22)
     absorbed = swatch((0.15, 1, 0.8)) * blood + swatch((0.8, 1, 1.2)) * melanin
-    return swatch(tone) * (1 - absorbed)
+    return np.asarray(swatch(tone) * (1 - absorbed))
 
 
 def _periwound(grid: Grid, wound: WoundSpec, outline: Outline, phototype: int) -> Planes:
@@ -101,7 +102,7 @@ def _periwound(grid: Grid, wound: WoundSpec, outline: Outline, phototype: int) -
     distance = np.maximum(outline.distance_cm(*grid.places), 0) / reach
     nearness = np.exp(-distance * (1 + 0.35 * distance)) * (1 + 0.22 * blotches)
     dusky = min(1.0, (phototype - 1) / 5 + rng.uniform(0, 0.7) ** 2)
-    absorbed = (1 - dusky) * swatch((0.04, 0.3, 0.21)) + dusky * swatch((0.3, 0.37, 0.28))
+    absorbed = (1 - dusky) * swatch((0.07, 0.3, 0.25)) + dusky * swatch((0.3, 0.37, 0.28))
     return np.asarray(1 - absorbed * rng.uniform(0.5, 1.2) * nearness, np.float32)
 
 
@@ -112,13 +113,14 @@ def _backdrop(spec: SceneSpec, grid: Grid, light: Floats, fullness: Field) -> Pl
     creases = grid.noise(rng, "smooth", 2.5, stretch=4)
     cloth = 0.3 * folds - 0.16 * np.sqrt(creases * creases + 0.03)
     lean = np.tanh(slope_towards(light, blurred(cloth, 1.6)) / grid.step_cm)
-    return colour * ((0.94 + 0.2 * lean) * (1 - 0.45 * ramp(fullness, -0.75, 0.25)))
+    shade: Field = (0.94 + 0.3 * lean) * (1 - 0.45 * ramp(fullness, -0.75, 0.25))
+    return colour * shade
 
 
 def _grain(rng: np.random.Generator, grid: Grid, light: Floats, on_body: Field) -> Pixels:
     """Pores and fine lines, as one gain a pixel where 128 changes nothing."""
     pores = grid.noise(rng, "cobbles", 0.075, stretch=1.6, degrees=rng.uniform(-30, 30))
-    lines = grid.noise(rng, "rough", 0.3, stretch=rng.uniform(2, 5), degrees=rng.uniform(-25, 25))
+    lines = grid.noise(rng, "rough", 0.3, stretch=rng.uniform(1, 4), degrees=rng.uniform(-25, 25))
     embossed = slope_towards(light, lines) * min(4.0, 0.05 / grid.step_cm)
     grain = pores * rng.uniform(1.2, 2.4) + embossed * rng.uniform(1.5, 3.5) + lines
     grain *= cv2.resize(0.3 + 0.7 * on_body, grid.size)

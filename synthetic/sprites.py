@@ -29,12 +29,14 @@ class Sprite:
 
 def corners_of(size_cm: tuple[float, float]) -> Floats:
     """Clockwise from the top left, about the middle."""
-    return np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]) * size_cm
+    return np.asarray(np.multiply([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)], size_cm))
 
 
 @cache
 def card_sprite(pixels_per_cm: int) -> Sprite:
-    rgba = cv2.cvtColor(draw_card(pixels_per_cm), cv2.COLOR_RGB2RGBA)
+    # No ink is pure black, and no paper pure white.
+    printed = cv2.convertScaleAbs(draw_card(pixels_per_cm), alpha=0.89, beta=22)
+    rgba = cv2.cvtColor(printed, cv2.COLOR_RGB2RGBA)
     return Sprite(np.asarray(rgba, np.uint8), CARD_SIZE_CM)
 
 
@@ -43,7 +45,8 @@ def square_sprite(square: SquareSpec, pixels_per_cm: int) -> Sprite:
     rgba = patches[[[0, 1], [3, 2]]].repeat(pixels_per_cm, 0).repeat(pixels_per_cm, 1)
     if square.border != "none":
         rim, colour = round(square.border_cm * pixels_per_cm), (*BORDER_COLOURS[square.border], 255)
-        rgba = cv2.copyMakeBorder(rgba, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=colour)
+        framed = cv2.copyMakeBorder(rgba, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=colour)
+        rgba = np.asarray(framed, np.uint8)
     side = len(rgba) / pixels_per_cm
     return Sprite(rgba, (side, side))
 
@@ -94,7 +97,7 @@ def _fabric(rng: np.random.Generator, colour: ArrayLike, size_cm: Floats) -> Spr
 
 
 def _drape(rng: np.random.Generator) -> Sprite:
-    colour = rng.uniform((35, 95, 160), (85, 150, 210))
+    colour = rng.uniform((35, 115, 165), (80, 150, 205))
     return _fabric(rng, colour, rng.uniform((9, 4), (13, 6)))
 
 
@@ -114,8 +117,8 @@ def _gauze(rng: np.random.Generator) -> Sprite:
 def _glove(rng: np.random.Generator) -> Sprite:
     """One finger, its tip at the top."""
     radius = rng.uniform(0.85, 1.1)
-    sheet = _Sheet(rng, 2 * radius + 0.2, 9)
-    off_axis = np.hypot(sheet.x, np.minimum(sheet.y + 4.4 - radius, 0) * 0.9)
+    sheet = _Sheet(rng, 2 * radius + 0.2, 12)
+    off_axis = np.hypot(sheet.x, np.minimum(sheet.y + 5.9 - radius, 0) * 0.9)
     roundness = np.sqrt(np.maximum(1 - (off_axis / radius) ** 2, 0))
     sheen = ramp(abs(sheet.x + 0.3), 0.35, 0) * roundness
     shade = 0.55 + 0.42 * roundness + 0.14 * sheen + 0.03 * sheet.noise(2, 18)

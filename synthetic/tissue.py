@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -24,10 +25,24 @@ class Look:
 class Textures:
     """Noise that the tissues of one wound share, since sampling it is what takes the time."""
 
+    patches: Field
     blotches: Field
-    cobbles: Field
-    strands: Field
     veins: Field
+    cobbles: Field
+    fibres: Field
+    strands: Field
+    """The fibres, meandering."""
+
+    @classmethod
+    def sampled(
+        cls, rng: np.random.Generator, grid: Grid, outline: Outline, scale: float
+    ) -> "Textures":
+        noise = partial(grid.noise, rng, origin=outline.centre)
+        patches, veins = noise("rough", 2.2 * scale), noise("smooth", 0.75 * scale)
+        fibres = noise("rough", 0.3 * scale, stretch=3.5, degrees=outline.degrees)
+        strands = grid.swirled(fibres, 0.07 * scale * veins, 0.06 * scale * patches)
+        blotches, cobbles = noise("rough", 0.7 * scale), noise("cobbles", 0.17 * scale)
+        return cls(patches, blotches, veins, cobbles, fibres, strands)
 
 
 def tissue_claims(
@@ -48,7 +63,7 @@ def tissue_claims(
         - 4 * abs(across - rng.uniform(-0.3, 0.3))
         - along**2
         + ragged / 5,
-        Tissue.ESCHAR: 0.7 * broad + 0.22 * ragged + rng.uniform(1.5, 5) * inwards,
+        Tissue.ESCHAR: 0.7 * broad + 0.22 * ragged + rng.uniform(0.3, 5) * inwards,
         Tissue.SLOUGH: 0.7 * broad + rng.uniform(0.4, 0.9) * ragged + rng.uniform(-2, 3) * inwards,
     }
     parts = dict(zip(Tissue, wound.mix, strict=True))
@@ -70,35 +85,46 @@ def _shade_of(rng: np.random.Generator, *colours: tuple[int, int, int]) -> Plane
     return swatch(mixture)
 
 
+def _two_tone(rng: np.random.Generator, noise: Field, *colours: tuple[int, int, int]) -> Planes:
+    return blend(_shade_of(rng, *colours), _shade_of(rng, *colours), ramp(noise, -1.5, 1.5))
+
+
 def _granulation(rng: np.random.Generator, noise: Textures) -> Look:
-    red = _shade_of(rng, (192, 48, 50), (150, 36, 44), (208, 92, 92), (200, 70, 54))
-    colour = red * (1 + swatch((0.06, 0.19, 0.16)) * (noise.blotches + 0.35 * noise.cobbles))
-    film = ramp(noise.strands + noise.veins, 0.8, 3.5) * rng.uniform(0.1, 0.5)
-    bumps = noise.cobbles * ramp(noise.veins, -2, 1.2) * rng.uniform(0.004, 0.013)
-    return Look(blend(colour, swatch((226, 152, 138)), film), bumps + 0.012 * noise.blotches, 1.0)
+    reds = (186, 52, 52), (128, 34, 40), (204, 104, 102), (194, 80, 62), (158, 66, 72)
+    cobbles = noise.cobbles * ramp(noise.veins - noise.patches, -3.5, 1.5) * rng.uniform(0.4, 1.1)
+    mottle = 0.6 * noise.blotches + 0.55 * noise.patches + 0.55 * cobbles
+    colour = _two_tone(rng, noise.patches, *reds) * (1 + swatch((0.07, 0.17, 0.15)) * mottle)
+    film = ramp(noise.strands + noise.veins - cobbles, 0.8, 4) * rng.uniform(0.15, 0.55)
+    height = 0.016 * cobbles + 0.012 * noise.blotches + 0.015 * noise.veins
+    return Look(blend(colour, swatch((220, 152, 134)), film), height, 1.0)
 
 
 def _slough(rng: np.random.Generator, noise: Textures) -> Look:
-    cream = _shade_of(rng, (220, 192, 112), (224, 206, 160), (186, 154, 84), (184, 174, 122))
-    colour = cream * (1 + swatch((0.04, 0.055, 0.1)) * (noise.strands - 0.7 * noise.blotches))
-    stain = ramp(noise.veins - 0.5 * noise.strands, 0.2, 2.6) * rng.uniform(0.3, 0.7)
-    colour = blend(colour, swatch((172, 104, 62)), stain)
-    return Look(colour, 0.03 + 0.009 * noise.strands + 0.006 * noise.blotches, 0.7)
+    creams = (216, 186, 112), (226, 210, 172), (168, 132, 72), (176, 166, 124), (212, 176, 130)
+    strands = noise.strands * ramp(noise.patches - noise.veins, -2, 1.5)
+    mottle = 0.8 * strands - 0.5 * noise.blotches - 0.7 * noise.patches
+    colour = _two_tone(rng, noise.veins, *creams) * (1 + swatch((0.045, 0.06, 0.1)) * mottle)
+    thin = ramp(noise.blotches + 0.5 * (noise.cobbles - strands), 0.5, 3) * rng.uniform(0.3, 0.75)
+    height = 0.03 + 0.013 * strands + 0.004 * noise.cobbles + 0.024 * noise.veins - 0.03 * thin
+    return Look(blend(colour, swatch((172, 92, 62)), thin), height, 0.85)
 
 
 def _eschar(rng: np.random.Generator, noise: Textures) -> Look:
-    black = _shade_of(rng, (28, 23, 24), (60, 38, 30), (44, 30, 36), (50, 45, 42))
-    leather = ramp(noise.blotches + 0.4 * noise.strands, -0.3, 2.6) * rng.uniform(0.25, 0.8)
-    cracks = ramp(abs(noise.veins), 0.14, 0) * rng.uniform(0, 1)
-    colour = blend(black, swatch((104, 68, 46)), leather) * (1 - 0.4 * cracks)
-    height = 0.05 + 0.012 * noise.blotches + 0.006 * noise.strands - 0.012 * cracks
-    return Look(colour, height, rng.uniform(0.1, 0.5))
+    blacks = (24, 20, 21), (62, 38, 28), (42, 28, 32), (52, 48, 46), (30, 26, 24)
+    leather = ramp(noise.patches + 0.4 * noise.strands, -0.6, 2.4) * rng.uniform(0.2, 0.8)
+    colour = blend(_two_tone(rng, noise.veins, *blacks), swatch((102, 66, 44)), leather)
+    cracks = ramp(abs(noise.veins + 0.3 * noise.blotches), 0.2, 0) * rng.uniform(0, 1) ** 2
+    dry_scale = ramp(noise.blotches - 0.6 * noise.cobbles, 1.2, 3.2) * rng.uniform(0, 45)
+    colour = colour * (1 - 0.45 * cracks + 0.07 * (noise.strands + noise.cobbles)) + dry_scale
+    height = 0.05 + 0.014 * noise.blotches + 0.009 * noise.strands - 0.014 * cracks
+    return Look(colour, height, rng.uniform(0.15, 0.6))
 
 
 def _tendon(rng: np.random.Generator, noise: Textures) -> Look:
-    pearl = _shade_of(rng, (234, 226, 214), (228, 212, 204), (230, 222, 196))
-    colour = pearl * (1 + swatch((0.025, 0.04, 0.045)) * noise.strands)
-    return Look(colour, 0.05 + 0.004 * noise.strands, 0.9)
+    pearl = _shade_of(rng, (226, 214, 198), (220, 196, 186), (222, 208, 178))
+    colour: Planes = pearl * (1 + swatch((0.03, 0.05, 0.06)) * (noise.fibres + 0.6 * noise.patches))
+    colour = blend(colour, swatch((204, 118, 112)), 0.5 * ramp(noise.veins - noise.fibres, 0.5, 3))
+    return Look(colour, 0.05 + 0.005 * noise.fibres, 0.9)
 
 
 LOOKS: dict[Tissue, Callable[[np.random.Generator, Textures], Look]] = {
@@ -123,10 +149,11 @@ def paint_bed(
     for tissue, claim in claims.items():
         look = look_of(tissue)
         # Slough thins out into a film; the others end more sharply.
-        fade = 0.45 if tissue == Tissue.SLOUGH else 0.14
-        cover = ramp(claim, -fade, fade)
-        if tissue == Tissue.ESCHAR:
-            colour = colour * (1 - swatch((0.25, 0.36, 0.42)) * ramp(claim, -0.45, 0.1))
+        fade = 0.4 if tissue == Tissue.SLOUGH else 0.12
+        cover = ramp(claim + 0.3 * fade * noise.cobbles, -fade, fade)
+        if tissue != Tissue.SLOUGH:
+            # Old blood gathers along their borders.
+            colour = colour * (1 - swatch((0.22, 0.36, 0.42)) * ramp(claim, -0.55, 0.1))
         colour = blend(colour, look.colour, cover)
         height = blend(height, look.height_cm, cover)
         wetness += (look.wetness - wetness) * cover

@@ -84,11 +84,13 @@ def _random_wounds(rng: np.random.Generator) -> tuple[WoundSpec, ...]:
         # An outline reaches at most about 0.7 of its size from its centre.
         x, y = heading(rng.uniform(0, 360)) * (0.7 * (first.size_cm + size) + rng.uniform(0.6, 1.5))
         wounds.append(WoundSpec(first.seed + 1, size, (float(x), float(y))))
-    return tuple(replace(wound, mix=_random_mix(rng)) for wound in wounds)
+    return tuple(replace(wound, mix=_random_mix(rng, wound.size_cm)) for wound in wounds)
 
 
-def _random_mix(rng: np.random.Generator) -> TissueMix:
+def _random_mix(rng: np.random.Generator, size_cm: float) -> TissueMix:
     parts = rng.uniform(0.1, 1, 4) * (1, 0.8, 1.3, 0.35) * (rng.random(4) < TISSUE_CHANCES)
+    # Small wounds seldom bare a tendon.
+    parts[3] *= size_cm > 3
     if not parts[:3].any():
         parts[rng.integers(3)] = 1
     return TissueMix(*(parts / parts.sum()).tolist())

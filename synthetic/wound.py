@@ -22,11 +22,11 @@ from woundtrack.synthetic.skin import Surface
 from woundtrack.synthetic.spec import WoundSpec
 from woundtrack.synthetic.tissue import Textures, paint_bed, tissue_claims
 
-MOST_SAMPLES = 400_000
+SAMPLES_IN_A_SMALL_PHOTO = 400_000
 RIMS = (  # colour, opacity, width in cm around a wound 4 cm across
-    ((226, 204, 158), 0.8, 0.55),  # callus
-    ((232, 216, 206), 0.75, 0.4),  # maceration
-    ((222, 150, 152), 0.7, 0.28),  # new epithelium
+    ((224, 204, 160), 0.9, 0.75),  # callus
+    ((232, 212, 200), 0.8, 0.5),  # maceration
+    ((220, 146, 148), 0.8, 0.36),  # new epithelium
     ((214, 142, 136), 0.35, 0.16),  # a clean edge
 )
 
@@ -43,45 +43,41 @@ def draw_wound(
     camera, origin = surface.grid.camera, outline.centre
     rim_colour, rim_opacity, rim_cm = RIMS[rng.integers(len(RIMS))]
     rim_cm *= rng.uniform(0.7, 1.2) * (wound.size_cm / 4) ** 0.35
-    margin = 3 + round(2.2 * rim_cm * camera.pixels_per_cm(origin))
+    margin = 3 + round(2.4 * rim_cm * camera.pixels_per_cm(origin))
     box = visible_box(camera, camera.project(outline.points[::4]), margin)
     if not box.area:
         return
 
-    grid = Grid.over(camera, box, MOST_SAMPLES)
+    grid = Grid.over(camera, box, max(SAMPLES_IN_A_SMALL_PHOTO, labels.size / 8))
     distance = outline.distance_cm(*grid.places)
     fineness = rng.uniform(0.8, 1.3) * (wound.size_cm / 4) ** 0.3
-    noise = Textures(
-        blotches=grid.noise(rng, "rough", 0.7 * fineness, origin=origin),
-        cobbles=grid.noise(rng, "cobbles", 0.16 * fineness, origin=origin),
-        strands=grid.noise(
-            rng, "rough", 0.26 * fineness, stretch=3, degrees=outline.degrees, origin=origin
-        ),
-        veins=grid.noise(rng, "smooth", 0.75 * fineness, origin=origin),
-    )
+    noise = Textures.sampled(rng, grid, outline, fineness)
     claims = tissue_claims(wound, outline, grid, distance)
     bed, height, wetness = paint_bed(wound, noise, claims)
 
-    softness = max(0.7 * grid.step_cm, rng.uniform(0.015, 0.05) * fineness)
+    softness = max(0.7 * grid.step_cm, rng.uniform(0.015, 0.08) * fineness)
     in_bed = ramp(distance, softness, -softness)
-    wall_cm = rng.uniform(0.15, 0.4) * (wound.size_cm / 4) ** 0.6
+    wall_cm = rng.uniform(0.2, 0.55) * (wound.size_cm / 4) ** 0.6
     wall = ramp(distance, -wall_cm, 0)
     bed *= 1 - swatch((0.7, 1.1, 1.05)) * (
         wall * wall * (rng.uniform(0.15, 0.4) + noise.veins / 14)
     )
 
     outwards = distance / rim_cm
-    rim = ramp(outwards * (1 + 0.22 * np.clip(noise.veins + noise.blotches, -2, 3)), 1.1, 0.1)
+    rim = ramp(outwards * (1 + 0.25 * np.clip(noise.patches + noise.veins / 2, -1.8, 3)), 1.1, 0.1)
     skin = _rim_colour(rim_colour, surface, noise, outwards)
-    depth_cm = wall_cm * rng.uniform(0.15, 0.7)
+    depth_cm = wall_cm * rng.uniform(0.15, 0.9)
     flakes = 0.005 * (noise.blotches + noise.strands)
     height = blend(rim * (0.1 * rim_cm + flakes), height, in_bed)
     height += depth_cm * ramp(distance, -wall_cm, 0.4 * rim_cm)
     lean = slope_towards(surface.light, height) / grid.step_cm
 
     colour = blend(skin, bed, in_bed)
-    colour *= grid.resampled(surface.shade, surface.grid) * (1 + 0.3 * np.tanh(lean))
-    shine = _highlights(grid, surface, height, lean) * wetness * in_bed * rng.uniform(0.35, 1)
+    colour *= grid.resampled(surface.shade, surface.grid) * (
+        0.96 + 0.34 * np.tanh(np.minimum(lean, 0.4))
+    )
+    shine = _highlights(grid, surface, height, lean) * wetness * in_bed * rng.uniform(0.45, 1)
+    shine *= ramp(noise.patches, 1.8, -0.6)
     if glare:
         level = float(np.interp(glare, (0, 0.3, 1), (3, 1.3, -0.1)))
         flash = ramp(0.85 * noise.veins + 0.5 * noise.cobbles, level - 0.5, level)
@@ -105,8 +101,8 @@ def _rim_colour(
 def _highlights(grid: Grid, surface: Surface, height: Field, lean: Field) -> Field:
     """Glints where the wet surface mirrors the lamp."""
     sideways = slope_towards(surface.light[::-1] * (1, -1), height) / grid.step_cm
-    glints = ramp((lean - 0.42) ** 2 + sideways**2, 0.035, 0.004)
-    return blurred(glints, 0.7)
+    off_mirror = (lean - 0.33) ** 2 + sideways**2
+    return blurred(ramp(off_mirror, 0.02, 0.002) + 0.12 * ramp(off_mirror, 0.12, 0), 0.7)
 
 
 def _label(
