@@ -26,11 +26,11 @@ LONG_BAR_CM = 15
 
 TITLE = "woundtrack scale cards"
 INSTRUCTIONS = (
-    '1. Print in colour on matt white paper or card, at 100% or "Actual size". Never "Fit to page".',
+    '1. Print in colour on matt white paper, at 100% or "Actual size". Never "Fit to page".',
     f"2. Measure the bar below with a ruler. If it is not {LONG_BAR_CM} cm to within half a "
     "millimetre, print again.",
     "3. Cut at the corner marks, and keep the white rim.",
-    "4. Lay a card flat on the skin, close beside the wound and level with it. Do not bend or cover it.",
+    "4. Lay a card flat on the skin, close to the wound and level with it. Keep all of it in view.",
     "5. Cards are not sterile. Keep them off the wound, use each once, and then discard it.",
 )
 

@@ -69,7 +69,8 @@ def _pose(points: Floats, sides: Point, photo_size: Size, focal_px: float | None
     twice, directions = np.repeat(cm, 2, axis=0), np.tile(np.eye(2), (4, 1))
     error_cm = POINTING_ERROR * max(photo_size) / view.pixels_across(twice, directions)
     design = movements(twice, directions) / error_cm[:, None]
-    return settle_pose(Estimate(view, np.linalg.inv(design.T @ design)), photo_size, focal_px)
+    covariance = np.linalg.inv(design.T @ design).astype(np.float64)
+    return settle_pose(Estimate(view, covariance), photo_size, focal_px)
 
 
 def _check_length(cm: float) -> None:

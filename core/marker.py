@@ -124,8 +124,7 @@ def _square(photo: Photo, rough: View) -> Markers:
     fit = fit_square(close.pixels, close.view)
     if fit is None:
         return Markers(None, (_footprint(rough, outline),))
-    estimate, thin_border = fit
-    border = marker_square.border_cm(close.pixels, estimate.view) or thin_border
+    estimate, border = fit
     return _measured(photo, close, estimate, "square", outline, border, None)
 
 

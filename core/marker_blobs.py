@@ -22,7 +22,7 @@ def quadrilaterals(mask: np.ndarray, smallest_area: float = SMALLEST_AREA_PX) ->
         hull_area = cv2.contourArea(hull)
         if area < 0.75 * hull_area or cv2.arcLength(hull, closed=True) ** 2 > 32 * hull_area:
             continue
-        corners = _widest_quadrilateral(hull.reshape(-1, 2) + 0.5)
+        corners = _widest_quadrilateral(hull.reshape(-1, 2).astype(np.float64) + 0.5)
         inside = cv2.contourArea(corners.astype(np.float32))
         if inside > 0.7 * hull_area:
             # Blur rounds the corners off, and the contour runs half a pixel inside the blob.

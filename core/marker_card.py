@@ -121,7 +121,7 @@ def _standardised(values: Floats) -> Floats:
 
 def _cell_middles() -> Floats:
     rows, columns = card.black_cells().shape
-    return (grid(np.arange(columns), np.arange(rows)) + 0.5) * card.CELL_CM - CENTRE
+    return np.asarray((grid(np.arange(columns), np.arange(rows)) + 0.5) * card.CELL_CM - CENTRE)
 
 
 def _clear_of_panel(cm: Floats) -> np.ndarray:
@@ -182,7 +182,7 @@ def _fit_once(grey: Pixels, view: View, least_share: float = LEAST_EDGE_SHARE) -
 
 
 def _bends(edges: Edges) -> Floats:
-    """How a curl moves the edges, so that the fit gives the plane that touches the card's middle."""
+    """How a curl moves the edges, so that the fit gives the plane touching the card's middle."""
     x, y = edges.middles.T[..., None]
     outward = edges.normals * edges.middles
     return np.hstack(

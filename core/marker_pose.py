@@ -65,11 +65,11 @@ def settle_pose(estimate: Estimate, photo_size: Size, focal_px: float | None) ->
     focal = _focal_lengths(photo_size, focal_px)
     perspective, distance, sine2 = _two_poses(matrices, focal)
     tilt = _tilts(matrices, perspective, focal)
-    # Poses crowd together in foreshortening near the frontal view, so each draw there stands for more.
+    # Near the frontal view many poses foreshorten alike, so a draw there stands for more.
     floor = 0.2 * np.sqrt(covariance[0, 0])
     prior = np.sqrt(1 - sine2) / (floor - np.log1p(-sine2)) / (1 + (tilt / USUAL_TILT) ** 2) ** 2
 
-    # From here the axes are slack, pose, draw, and the principal directions of the open perspective.
+    # From here the axes are slack, pose, draw, and the main directions of the open perspective.
     variances, axes = np.linalg.eigh(unexplained)
     mismatch = (perspective - matrices[:, 2, :2]) @ axes
     shares, slacks = POSE_SLACKS.T[:, :, None, None]
@@ -100,7 +100,7 @@ def _focal_lengths(photo_size: Size, focal_px: float | None) -> Floats:
     diagonal = float(np.hypot(*photo_size))
     kinds = [(share, median * diagonal, spread) for share, median, spread in PHONE_FOCAL_LENGTHS]
     if focal_px is not None and 0 < focal_px < np.inf:
-        kinds = [(share * (1 - EXIF_TRUST), *rest) for share, *rest in kinds]
+        kinds = [(share * (1 - EXIF_TRUST), median, spread) for share, median, spread in kinds]
         kinds.append((EXIF_TRUST, focal_px, EXIF_SPREAD))
     shares, medians, spreads = np.array(kinds).T
     kind = np.searchsorted(np.cumsum(shares), (np.arange(DRAWS) + 0.5) / DRAWS)

@@ -39,6 +39,7 @@ LOWEST = np.array([-1.0, -1.0, 0.9, -2.0, -0.2, -0.5, 0.0, 0.02])
 HIGHEST = np.array([2.5, 2.5, 2.6, 2.5, 2.0, 2.5, 0.4, 1.15])
 BORDER_LEVELS = (1.0, 0.14)
 """White and black, against the white patch."""
+BORDER_WIDTHS_CM = (0.03, 0.06, 0.1, 0.14, 0.19, 0.25, 0.32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,11 @@ class Located:
     errors: Floats
     biases: Floats
     """Edges by ways in which the model may be off."""
-    border_cm: float
+    shared: Floats
+
+    @property
+    def border_cm(self) -> float:
+        return float(self.shared[Shared.BORDER_CM])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +79,9 @@ class EdgeProfiles:
         """`profiles` is edges by stretches by samples by RGB. Outer edges are crossed outwards."""
         self._outer, self._upright, self._samples_per_cm = outer, upright, samples_per_cm
         self._white, self._samples_per_pixel = white, samples_per_pixel
+        pixel = np.log(samples_per_pixel)
+        usual = np.array([pixel, pixel, 1.6, pixel, 0.1, pixel + 0.5, 0, 1])
+        self._usual = usual.clip(LOWEST, HIGHEST)
         count = profiles.shape[2]
         self._places = np.arange(count) - (count - 1) / 2
         # Profiles are compared as cosine series, in which a blur is a multiplication. Leaving out
@@ -87,16 +95,17 @@ class EdgeProfiles:
         self._before = mean[:, :PLATEAU_SAMPLES].mean(axis=1)
         self._after = mean[:, -PLATEAU_SAMPLES:].mean(axis=1)
 
-    def locate(self) -> Located:
-        pixel = np.log(self._samples_per_pixel)
-        start = np.array([pixel, pixel, 1.6, pixel, 0.1, pixel + 0.5, 0, 1]).clip(LOWEST, HIGHEST)
-        plain = self._solve(start, np.zeros(len(self._seen)), start, bordered=False)
-        bordered = min(
-            (self._solve_with_border(plain, start, level) for level in BORDER_LEVELS),
-            key=lambda solution: solution.cost,
-        )
-        best = bordered if bordered.cost < BORDER_BELOW * plain.cost else plain
-        model, slope, by_shared = self._linearised(best.shared, best.offsets, best is bordered)
+    def locate(self, earlier: Located | None, maybe_border: bool) -> Located:
+        """An `earlier` look at the same edges settles what border they have."""
+        centred = np.zeros(len(self._seen))
+        if earlier:
+            best = self._solve(earlier.shared, centred)
+        else:
+            best = self._solve(self._usual, centred)
+            if maybe_border:
+                bordered = self._solve_with_border(best)
+                best = bordered if bordered.cost < BORDER_BELOW * best.cost else best
+        model, slope, by_shared = self._linearised(best.shared, best.offsets)
         strength = (slope**2).sum(axis=1) + 1e-6
         residuals = self._stretches - model[:, None]
         offsets = (
@@ -108,28 +117,31 @@ class EdgeProfiles:
         doubt = np.zeros(len(Shared))
         doubt[[Shared.GAMMA, Shared.BORDER_LEVEL]] = 0.3, 0.03
         doubt[Shared.BORDER_CM] = 0.2 * self._samples_per_pixel / self._samples_per_cm.mean()
-        border = float(best.shared[Shared.BORDER_CM])
-        return Located(offsets, noise / np.sqrt(strength), (drift * doubt)[:, doubt > 0], border)
+        return Located(offsets, noise / np.sqrt(strength), drift * doubt, best.shared)
 
-    def _solve_with_border(self, plain: _Solution, prior: Floats, level: float) -> _Solution:
-        """Try widths, each with the outer edges drawn in by none, half or all of it."""
-        widths = np.repeat([0.03, 0.06, 0.1, 0.15, 0.22, 0.3], 2)
-        inward = widths * np.tile([0, 0.5], len(widths) // 2)
-        shared = np.tile(plain.shared, (len(widths), 1))
-        shared[:, Shared.BORDER_CM], shared[:, Shared.BORDER_LEVEL] = widths, level
-        offsets = -inward[:, None] * self._outer * self._samples_per_cm
-        best = ((self._model(shared, offsets) - self._seen) ** 2).sum(axis=(1, 2)).argmin()
-        prior = np.r_[prior[: Shared.BORDER_CM], shared[best, Shared.BORDER_CM :]]
-        return self._solve(shared[best], offsets[best], prior, bordered=True)
+    def _solve_with_border(self, plain: _Solution) -> _Solution:
+        """Start from the likeliest width. A fit without it may have taken the border for blur."""
+        solutions = []
+        for level in BORDER_LEVELS:
+            starts = np.repeat([plain.shared, self._usual], len(BORDER_WIDTHS_CM), axis=0)
+            starts[:, Shared.BORDER_CM] = np.tile(BORDER_WIDTHS_CM, 2)
+            starts[:, Shared.BORDER_LEVEL] = level
+            centred = np.zeros((len(starts), len(self._seen)))
+            costs = ((self._model(starts, centred) - self._seen) ** 2).sum(axis=(1, 2))
+            solutions.append(self._solve(starts[costs.argmin()], centred[0]))
+        return min(solutions, key=lambda solution: solution.cost)
 
-    def _solve(self, shared: Floats, offsets: Floats, prior: Floats, bordered: bool) -> _Solution:
+    def _solve(self, shared: Floats, offsets: Floats) -> _Solution:
         """Gauss-Newton, with each edge's own offset eliminated."""
+        prior = self._usual.copy()
+        prior[Shared.BORDER_CM] = shared[Shared.BORDER_CM]
+        prior[Shared.BORDER_LEVEL] = BORDER_LEVELS[int(shared[Shared.BORDER_LEVEL] < 0.5)]
         best = _Solution(shared, offsets, np.inf)
         for _ in range(STEPS):
-            model, slope, by_shared = self._linearised(shared, offsets, bordered)
+            model, slope, by_shared = self._linearised(shared, offsets)
             residuals = self._seen - model
             cost = float((residuals**2).mean()) + 0.05
-            settled = cost > 0.98 * best.cost
+            settled = cost > 0.95 * best.cost
             if cost < best.cost:
                 best = _Solution(shared, offsets, cost)
             if settled:
@@ -148,12 +160,10 @@ class EdgeProfiles:
             shared, offsets = shared + step, offsets + shift.clip(-2, 2)
         return best
 
-    def _linearised(
-        self, shared: Floats, offsets: Floats, bordered: bool
-    ) -> tuple[Floats, Floats, Floats]:
+    def _linearised(self, shared: Floats, offsets: Floats) -> tuple[Floats, Floats, Floats]:
         """The model, and how it changes with the offsets and with each shared number."""
         nudge = 1e-3
-        free = len(Shared) if bordered else Shared.BORDER_CM
+        free = len(Shared) if shared[Shared.BORDER_CM] > 0 else Shared.BORDER_CM
         nudges = nudge * np.eye(free + 2, len(Shared), -2)
         moved = offsets + nudge * (np.arange(free + 2) == 1)[:, None]
         models = self._model(shared + nudges, moved)

@@ -12,8 +12,8 @@ PATCH_MIDDLES = UNIT_SQUARE / 2
 
 # Hue in degrees once the white patch is made white, and the least saturation and brightness.
 # In order of hue: yellow, green, blue.
-PATCH_COLOURS = ((36, 75, 0.22, 0.6), (76, 180, 0.18, 0.18), (180, 268, 0.2, 0.18))
-LEAST_HUE_GAP = 22
+PATCH_COLOURS = ((34, 78, 0.2, 0.6), (72, 180, 0.18, 0.18), (180, 268, 0.2, 0.18))
+LEAST_HUE_GAP = 14
 # Any one patch that stands out from its surroundings leads to the rest. As OpenCV's HSV bounds.
 SEED_COLOURS = (
     ((21, 90, 70), (36, 255, 255)),
@@ -104,7 +104,8 @@ def _four_turns(cm: Floats) -> list[Floats]:
 
 
 def _holds(view: View, point: Floats) -> bool:
-    return cv2.pointPolygonTest(view.to_pixels(OUTLINE).astype(np.float32), point, False) > 0
+    outline = view.to_pixels(OUTLINE).astype(np.float32)
+    return cv2.pointPolygonTest(outline, point.tolist(), measureDist=False) > 0
 
 
 def _part_of_chart(pixels: Pixels, view: View) -> bool:
