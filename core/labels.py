@@ -38,9 +38,15 @@ class LabelMap:
     @classmethod
     def from_array(cls, labels: NDArray[np.uint8]) -> "LabelMap":
         """From one label a pixel of the whole photo."""
-        x, y, width, height = cv2.boundingRect(labels)
-        box = Box(x, y, x + width, y + height)
-        return cls(Size(*labels.shape[::-1]), box, labels[box.slices()].copy())
+        size = Size(*labels.shape[::-1])
+        return cls(size, Box.covering(size), labels).trimmed()
+
+    def trimmed(self) -> "LabelMap":
+        """The same labels in the smallest box."""
+        x, y, width, height = cv2.boundingRect(self.values)
+        left, top = self.box.left + x, self.box.top + y
+        box = Box(left, top, left + width, top + height)
+        return LabelMap(self.photo_size, box, self.values[box.slices(self.box)].copy())
 
     def to_array(self, box: Box | None = None) -> NDArray[np.uint8]:
         """One label a pixel of `box`, or of the whole photo."""

@@ -32,7 +32,8 @@ class Region:
     def corners(self) -> Floats:
         """The corners of the pixels on its convex hull."""
         hull = cv2.convexHull(self.edge.astype(np.float32)).astype(np.float64)
-        return (hull + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2).reshape(-1, 2)
+        offsets: Floats = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+        return (hull + offsets).reshape(-1, 2)
 
 
 def split_regions(labels: LabelMap) -> list[Region]:

@@ -1,8 +1,10 @@
 """The colours that stand for tissues in overlays and charts."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from woundtrack.core.labels import Tissue
+if TYPE_CHECKING:  # `--help` lists the palettes, and should not wait for OpenCV
+    from woundtrack.core.labels import Tissue
 
 
 class Palette(StrEnum):
@@ -11,10 +13,10 @@ class Palette(StrEnum):
     STUDY = "study"
     """The study's red, green and blue."""
 
-    def rgb(self, tissue: Tissue) -> tuple[int, int, int]:
+    def rgb(self, tissue: "Tissue") -> tuple[int, int, int]:
         return _COLOURS[self][tissue - 1]
 
-    def hex(self, tissue: Tissue) -> str:
+    def hex(self, tissue: "Tissue") -> str:
         return "#" + bytes(self.rgb(tissue)).hex()
 
 

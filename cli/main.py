@@ -1,0 +1,15 @@
+"""One command with subcommands."""
+
+import typer
+
+from woundtrack.cli import photos, research, server
+
+app = typer.Typer(
+    help="Outline, measure and track chronic wounds from photos. Not a medical device.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback's locals could hold patient data.
+    pretty_exceptions_enable=False,
+)
+for module in (server, photos, research):
+    app.add_typer(module.commands)

@@ -1,0 +1,64 @@
+"""Commands for training and scoring model sets."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from woundtrack.cli.console import one_line_errors, with_progress
+from woundtrack.cli.photos import ModelsOption
+from woundtrack.core.errors import InputError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def train(
+    data: Annotated[Path, typer.Argument(help="A folder of data sets.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the model set.")],
+    recipe: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, the shipped set's recipe.")
+    ] = None,
+    work: Annotated[
+        Path, typer.Option(metavar="DIR", help="For checkpoints, so that a stopped run goes on.")
+    ] = Path("runs"),
+) -> None:
+    """Train a model set. Needs the research extra."""
+    with one_line_errors():
+        if not find_spec("lightning"):
+            raise InputError('training needs the research extra: pip install ".[research]"')
+        from woundtrack.research.training.recipe import SHIPPED_RECIPE, read_recipe
+        from woundtrack.research.training.train import train as run
+
+        run(data, read_recipe(recipe or SHIPPED_RECIPE), out, work)
+    typer.echo(f"Wrote {out}. Use it with --models {out}.")
+
+
+@commands.command()
+def evaluate(
+    dataset: Annotated[Path, typer.Argument(help="A folder with index.csv, images and masks.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write metrics.json.")],
+    split: Annotated[str, typer.Option(help="Which rows of index.csv to score.")] = "test",
+    models: ModelsOption = None,
+    outline_given: Annotated[
+        bool, typer.Option("--outline-given", help="Score tissue inside the true outline.")
+    ] = False,
+) -> None:
+    """Score a model set against labelled photos."""
+    from woundtrack.core.pipeline import open_models
+    from woundtrack.research.datasets import read_cases
+    from woundtrack.research.evaluation import assess_cases
+    from woundtrack.research.scores import summarise
+
+    with one_line_errors():
+        cases, model_set = read_cases(dataset, split), open_models(models)
+        out.mkdir(parents=True, exist_ok=True)
+        results = assess_cases(
+            with_progress(cases, "Scoring"), model_set, outline_given=outline_given
+        )
+        scores = summarise([counts for _, counts in results])
+        text = json.dumps({"split": split, "model_version": model_set.version, **scores}, indent=2)
+        (out / "metrics.json").write_text(text + "\n")
+    typer.echo(text)

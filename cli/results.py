@@ -1,0 +1,123 @@
+"""The files that `analyze` writes."""
+
+import csv
+import hashlib
+import itertools
+import json
+import unicodedata
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from woundtrack.core.assessment import Assessment
+from woundtrack.core.labels import Tissue
+from woundtrack.core.measurement import Figures
+from woundtrack.core.overlay import draw_overlay
+from woundtrack.core.palette import Palette
+from woundtrack.core.photo import Photo
+from woundtrack.core.proportions import Shares
+
+LABELS, OVERLAY, FIGURES = ".labels.png", ".overlay.jpg", ".json"
+LENGTHS = ("perimeter_cm", "length_cm", "width_cm", "longest_axis_cm", "longest_axis_width_cm")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Most file systems allow 255 bytes, and the endings need some.
+LONGEST_STEM_BYTES = 230
+
+
+def _describe(figures: Figures | None) -> dict[str, Any]:
+    sizes = figures.dimensions if figures else None
+    numbers = {
+        "area_cm2": sizes and sizes.area_cm2,
+        **asdict(figures.shares if figures else Shares()),
+        **{f"{t.name.lower()}_cm2": sizes and sizes.tissue_cm2[t] for t in Tissue},
+        **{name: sizes and getattr(sizes, name) for name in LENGTHS},
+    }
+    return {
+        **{name: None if value is None else round(value, 4) for name, value in numbers.items()},
+        "at_least": figures.cut_by_frame if figures else None,
+    }
+
+
+COLUMNS = [
+    *("photo", "stem", "status", "wound_count"),
+    *_describe(None),
+    *("scale_method", "taken_at", "model_version", "warning_codes", "error"),
+]
+
+
+class ResultFolder:
+    """A photo's files replace only those of the same photo, in this run or an earlier one."""
+
+    def __init__(self, folder: Path, palette: Palette) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder = folder
+        self._palette = palette
+        self._claimed: set[str] = set()
+        self._rows: list[dict[str, Any]] = []
+
+    def add(self, source: Path, photo: Photo, assessment: Assessment) -> str:
+        """Returns the stem of the files written."""
+        with source.open("rb") as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        stem = self._claim(source.stem, checksum)
+        total, scale = assessment.measurement.total, assessment.scale
+        document = {
+            "photo": str(source),
+            "photo_sha256": checksum,
+            "status": assessment.status,
+            **_describe(total),
+            "warnings": [advice.message for advice in assessment.warnings],
+            "warning_codes": list(assessment.warnings),
+            "scale_method": scale and scale.method,
+            "taken_at": assessment.taken_at and assessment.taken_at.isoformat(),
+            "model_version": assessment.model_version,
+            "wounds": [{"box": wound.box, **_describe(wound)} for wound in assessment.wounds],
+        }
+        overlay = draw_overlay(photo.view(photo.size), assessment.labels, self._palette)
+        cv2.cvtColor(overlay, cv2.COLOR_RGB2BGR, overlay)
+        for ending, picture in ((LABELS, assessment.labels.to_array()), (OVERLAY, overlay)):
+            (self._folder / (stem + ending)).write_bytes(cv2.imencode(ending, picture)[1].data)
+        (self._folder / (stem + FIGURES)).write_text(json.dumps(document, indent=2) + "\n")
+        codes = " ".join(assessment.warnings)
+        self._rows.append(
+            {
+                **document,
+                "stem": stem,
+                "wound_count": len(assessment.wounds),
+                "warning_codes": codes,
+            }
+        )
+        return stem
+
+    def add_error(self, source: Path, message: str) -> None:
+        self._rows.append({"photo": str(source), "status": "error", "error": message})
+
+    def write_table(self) -> None:
+        """One row for each photo of this run."""
+        path = self._folder / "results.csv"
+        with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
+            table.writeheader()
+            table.writerows(
+                {name: _as_text(cell) for name, cell in row.items()} for row in self._rows
+            )
+
+    def _claim(self, stem: str, checksum: str) -> str:
+        stem = stem.encode(errors="replace")[:LONGEST_STEM_BYTES].decode(errors="ignore")
+        for name in itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2))):
+            # Windows and macOS take names that differ only in case or accent form for one file.
+            folded = unicodedata.normalize("NFC", name).casefold()
+            earlier = self._folder / (name + FIGURES)
+            if folded not in self._claimed and (
+                not earlier.exists() or checksum.encode() in earlier.read_bytes()
+            ):
+                self._claimed.add(folded)
+                break
+        return name
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run a file name that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

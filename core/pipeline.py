@@ -1,0 +1,75 @@
+"""Detect, crop, segment the wound, segment tissue, intersect, and measure."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from woundtrack.core.assessment import Assessment
+from woundtrack.core.detection import detect
+from woundtrack.core.errors import InputError
+from woundtrack.core.labels import LabelMap
+from woundtrack.core.marker import find_markers
+from woundtrack.core.measurement import measure
+from woundtrack.core.outline_file import read_outline
+from woundtrack.core.photo import Photo, PhotoSource, open_photo
+from woundtrack.core.quality import advise
+from woundtrack.core.scale import Scale
+from woundtrack.core.segmentation import Segmenter
+from woundtrack.models.model_set import SHIPPED, ModelSet, ModelSetError, load_models
+
+Outline = PhotoSource | NDArray[np.generic] | LabelMap
+
+
+def analyze(
+    photo: PhotoSource | Photo,
+    *,
+    outline: Outline | None = None,
+    scale: Scale | None = None,
+    head_degrees: float = 0,
+    models: str | os.PathLike[str] | ModelSet | None = None,
+) -> Assessment:
+    """Assess the wounds in a photo. Raises InputError when something given cannot be used.
+
+    `outline` replaces the model's: a mask the size of the upright photo, where non-zero is wound.
+    `scale` replaces the marker's. `head_degrees` is where the head lies, clockwise from the top.
+    """
+    photo = photo if isinstance(photo, Photo) else open_photo(photo)
+    given = None if outline is None else _as_labels(outline, photo)
+    models = models if isinstance(models, ModelSet) else open_models(models)
+
+    markers = find_markers(photo)
+    marker, footprints = markers.best, [np.array(polygon) for polygon in markers.footprints]
+    segmenter = Segmenter(photo, models, footprints, marker.colour_gain if marker else None)
+    if given:
+        looks = segmenter.cover(given)
+    else:
+        looks = segmenter.confirm(detect(photo, models, footprints)) or segmenter.confirm(
+            detect(photo, models, footprints, second_look=True)
+        )
+    labels = segmenter.label(looks, given)
+
+    scale = scale or (marker.scale if marker else None)
+    measurement = measure(labels, scale, head_degrees)
+    warnings = advise(photo, labels, measurement, scale)
+    return Assessment(labels, measurement, scale, warnings, models.version, photo.taken_at)
+
+
+def open_models(folder: str | os.PathLike[str] | None = None) -> ModelSet:
+    """The shipped set, or the one in a folder. Each is loaded once a process."""
+    try:
+        return load_models(Path(folder).resolve() if folder else SHIPPED)
+    except ModelSetError as error:
+        raise InputError(str(error)) from error
+
+
+def _as_labels(outline: Outline, photo: Photo) -> LabelMap:
+    if not isinstance(outline, np.ndarray | LabelMap):
+        outline = read_outline(outline, photo.size)
+    if isinstance(outline, np.ndarray) and outline.ndim == 2:
+        outline = LabelMap.from_array(np.not_equal(outline, 0).view(np.uint8))
+    if not isinstance(outline, LabelMap) or outline.photo_size != photo.size:
+        width, height = photo.size
+        raise InputError(f"{photo.name}: the outline must be one channel of {width} × {height}")
+    return outline

@@ -1,0 +1,32 @@
+"""ONNX files run one after another."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+
+class Network:
+    """Each file takes, by name, `pixels` or an output of a file before it."""
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        options = onnxruntime.SessionOptions()
+        # Idle threads that spin would take the cores from decoding and from the next file.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._sessions = [
+            onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"]) for file in files
+        ]
+
+    def __call__(self, pixels: NDArray[np.uint8]) -> dict[str, NDArray[np.float32]]:
+        """From height x width x 3 in sRGB, every output by name, without the batch axis."""
+        inputs: dict[str, np.ndarray] = {"pixels": np.ascontiguousarray(pixels)[None]}
+        outputs: dict[str, NDArray[np.float32]] = {}
+        for session in self._sessions:
+            results = session.run(
+                None, {one.name: inputs[one.name] for one in session.get_inputs()}
+            )
+            for output, result in zip(session.get_outputs(), results, strict=True):
+                inputs[output.name], outputs[output.name] = result, result[0]
+        return outputs

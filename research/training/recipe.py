@@ -1,0 +1,51 @@
+"""What a training run does, read from a TOML file."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationError
+
+from woundtrack.core.errors import InputError
+from woundtrack.models.manifest import Geometry
+
+SHIPPED_RECIPE = Path(__file__).parents[1] / "recipes" / "shipped.toml"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(_Section):
+    """Where some of the training views come from."""
+
+    name: str
+    """A set in the data folder, or `synthetic`."""
+    views: PositiveInt
+    model_labelled: bool = False
+    wide_share: float = 0
+    """How many views are at the scale of locating. The others are close-ups."""
+    exclude: tuple[str, ...] = ()
+    """Ids whose labels would mislead."""
+
+
+class Recipe(_Section):
+    name: str
+    seed: int
+    pretrained: str
+    taps: tuple[PositiveInt, ...]
+    """The backbone's blocks that the head reads. Later ones are dropped."""
+    sources: tuple[Source, ...]
+    epochs: PositiveInt
+    batch: PositiveInt
+    learning_rate: PositiveFloat
+    geometry: Geometry
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from error
