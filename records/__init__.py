@@ -1,1 +1,1 @@
-"""Patients, wounds, visits and their files."""
+"""Patients, wounds, visits and their files. `docs/records.md` maps the modules."""

@@ -1,0 +1,178 @@
+"""Why a wound needs attention, in words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import auto
+from typing import TypeVar
+
+from woundtrack.core.healing.course import Course, Observation, Rules
+from woundtrack.core.healing.findings import Choice, Findings
+from woundtrack.core.healing.progress import Progress, TissuePoint
+from woundtrack.core.healing.series import AreaPoint, Phase, Series, area_reduction_pct
+from woundtrack.core.healing.wording import format_area, format_caveats, format_day, format_days
+from woundtrack.core.labels import Tissue
+
+Value = TypeVar("Value")
+
+
+class ConcernKind(Choice):
+    """The most worrying first."""
+
+    INFECTION = auto()
+    EXPOSED_BONE = auto()
+    PAIN = auto()
+    DEPTH = auto()
+    EXUDATE = auto()
+    GROWTH = auto()
+    TISSUE = auto()
+    BEHIND_TARGET = auto()
+    OVERDUE = auto()
+    AWAITING_CONFIRMATION = auto()
+
+
+@dataclass(frozen=True)
+class Concern:
+    kind: ConcernKind
+    reason: str
+
+
+def clinical_concerns(course: Course, progress: Progress, rules: Rules) -> tuple[Concern, ...]:
+    """Those that change only when the record does, the most worrying first."""
+    visits = [seen for seen in course.observations if seen.day >= (course.reopened_on or date.min)]
+    both = (progress.traced, progress.ruler)
+    since = course.sizes_since
+    return (
+        *_from_findings(visits),
+        *(concern for series in both for concern in _growth(series, since, rules)),
+        *_worse_tissue([point for point in progress.tissue if point.day >= since], rules),
+        *(concern for series in both for concern in _behind_target(series)),
+    )
+
+
+def schedule_concerns(due_on: date, today: date, awaiting: bool) -> tuple[Concern, ...]:
+    """Those that follow the clinical ones."""
+    concerns = []
+    if due_on < today:
+        late = format_days((today - due_on).days)
+        concerns.append(Concern(ConcernKind.OVERDUE, f"Review overdue by {late}"))
+    if awaiting:
+        concerns.append(Concern(ConcernKind.AWAITING_CONFIRMATION, "A visit awaits confirmation"))
+    return tuple(concerns)
+
+
+def _last_two(
+    visits: Sequence[Observation], read: Callable[[Findings], Value | None]
+) -> tuple[Value | None, Value | None, str]:
+    """The last two times that something was assessed, and the later day: a blank clears nothing."""
+    assessed = [seen for seen in visits if read(seen.findings) is not None]
+    *_, old, new = None, None, *(read(seen.findings) for seen in assessed[-2:])
+    return old, new, format_day(assessed[-1].day) if assessed else ""
+
+
+def _from_findings(visits: Sequence[Observation]) -> Iterator[Concern]:
+    old_signs, signs, day = _last_two(visits, lambda findings: findings.infection_signs)
+    if new := [sign.label.lower() for sign in signs or () if sign not in (old_signs or ())]:
+        yield Concern(ConcernKind.INFECTION, f"New signs of infection on {day}: {', '.join(new)}")
+
+    _, bone, day = _last_two(visits, lambda findings: findings.exposed_bone)
+    if bone:
+        yield Concern(ConcernKind.EXPOSED_BONE, f"Bone exposed on {day}")
+
+    old_pain, pain, day = _last_two(visits, lambda findings: findings.pain)
+    if old_pain is not None and pain is not None and pain > old_pain:
+        yield Concern(ConcernKind.PAIN, f"Pain rose from {old_pain} to {pain} on {day}")
+
+    # Debridement deepens a wound on purpose, so depths are compared from the last one on.
+    start = max((index for index, seen in enumerate(visits) if seen.debrided), default=0)
+    old_depth, depth, day = _last_two(visits[start:], lambda findings: findings.depth_cm)
+    if old_depth is not None and depth is not None and depth > old_depth:
+        yield Concern(ConcernKind.DEPTH, f"Depth rose from {old_depth:g} to {depth:g} cm on {day}")
+
+    old_amount, amount, day = _last_two(visits, lambda findings: findings.exudate)
+    if old_amount and amount and amount.rank > old_amount.rank:
+        yield Concern(ConcernKind.EXUDATE, f"Exudate rose from {old_amount} to {amount} on {day}")
+
+
+def _growth(series: Series, since: date, rules: Rules) -> Iterator[Concern]:
+    points = [point for point in series.points if point.area_cm2 is not None and point.day >= since]
+    while points:
+        point = points.pop()
+        for earlier, name in _references(points, point):
+            if words := _grown(earlier, point, name, rules):
+                yield Concern(ConcernKind.GROWTH, f"{series.method.noun.capitalize()} {words}")
+                return
+        # Neither an "at least" area nor that visit's own debridement clears earlier growth.
+        if not (point.at_least or (points and points[-1].visit_id == point.visit_id)):
+            return
+
+
+def _references(earlier: list[AreaPoint], point: AreaPoint) -> list[tuple[AreaPoint, str]]:
+    whole = [p for p in earlier if p.stretch == point.stretch and p.whole_cm2 is not None]
+    whole = whole[max((index for index, p in enumerate(whole) if p.is_baseline), default=0) :]
+    if not whole:
+        return []
+    smallest = min(whole, key=lambda p: p.area_cm2 or 0)
+    return [(whole[-1], "since"), (smallest, "from its smallest on")]
+
+
+def _grown(earlier: AreaPoint, later: AreaPoint, name: str, rules: Rules) -> str | None:
+    old, new = earlier.area_cm2, later.area_cm2
+    assert old is not None
+    assert new is not None
+    growth_pct = -area_reduction_pct(old, new) if old else None
+    if round(new - old, 9) <= rules.growth_cm2:
+        return None
+    if growth_pct is not None and growth_pct <= rules.growth_pct:
+        return None
+    amount = f"{'at least ' if later.at_least else ''}{growth_pct:.0f}% " if growth_pct else ""
+    changes = (
+        later.tracing.changes_since(earlier.tracing) if later.tracing and earlier.tracing else ()
+    )
+    return (
+        f"grew {amount}{name} {format_day(earlier.day)}: "
+        f"{format_area(old)} to {format_area(new, later.at_least)}{format_caveats(changes)}"
+    )
+
+
+def _worse_tissue(points: Sequence[TissuePoint], rules: Rules) -> Iterator[Concern]:
+    """What was just debrided away is no longer a concern, so a visit counts as it ended."""
+    debrided = {point.visit_id for point in points if point.phase is Phase.AFTER_DEBRIDEMENT}
+    ends = [
+        point
+        for point in points
+        if point.phase is not Phase.BEFORE_DEBRIDEMENT or point.visit_id not in debrided
+    ]
+    if len(ends) < 2:
+        return
+    old, new = ends[-2:]
+    for tissue in (Tissue.ESCHAR, Tissue.SLOUGH):
+        before, now = old.bed_pct[tissue], new.bed_pct[tissue]
+        # A share also rises when the rest of the wound closes around the same patch.
+        no_larger = old.cm2 and new.cm2 and not new.at_least and new.cm2[tissue] <= old.cm2[tissue]
+        if round(now - before, 9) > rules.tissue_rise_points and not no_larger:
+            yield Concern(
+                ConcernKind.TISSUE,
+                f"{tissue.name.capitalize()} rose from {before:.0f}% to {now:.0f}% of the wound "
+                f"bed on {format_day(new.day)}",
+            )
+
+
+def _behind_target(series: Series) -> Iterator[Concern]:
+    """A miss stands, even under a newer baseline, until a later whole area reaches the target."""
+    for baseline in series.baselines:
+        check, latest = baseline.four_weeks, baseline.latest
+        if not check or check.met is not False:
+            continue
+        if (
+            latest
+            and (latest.day - baseline.point.day).days >= (check.day_number or 0)
+            and (baseline.reduction_pct or 0) >= check.target_pct
+        ):
+            continue
+        yield Concern(
+            ConcernKind.BEHIND_TARGET,
+            f"Behind the four-week target from {format_day(baseline.point.day)}: "
+            f"{series.method.noun} {check.summary}",
+        )
+        return

@@ -1,0 +1,212 @@
+"""Area over time, with its baselines and four-week target."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from enum import auto
+
+from woundtrack.core.healing.course import Course, Observation, Rules, Tracing
+from woundtrack.core.healing.findings import Choice
+from woundtrack.core.healing.wording import format_change
+
+TARGET_DAY = 28
+TARGET_WINDOW_DAYS = 7
+
+
+class Method(Choice):
+    TRACED = auto()
+    RULER = auto()
+
+    @property
+    def noun(self) -> str:
+        return "traced area" if self is Method.TRACED else "ruler length × width"
+
+
+class Phase(Choice):
+    ROUTINE = auto()
+    BEFORE_DEBRIDEMENT = auto()
+    AFTER_DEBRIDEMENT = auto()
+
+
+@dataclass(frozen=True)
+class AreaPoint:
+    visit_id: str
+    day: date
+    phase: Phase
+    area_cm2: float | None
+    """Unknown, so a gap in the line, when the photo has no scale or shows no wound."""
+    tracing: Tracing | None
+    stretch: int
+    """Points share a stretch when no debridement, merge or reopening lies between them."""
+    is_baseline: bool = False
+    changes: tuple[str, ...] = ()
+    """Of model or scale method, since the last point with an area."""
+    reduction_pct: float | None = None
+    """From the baseline then in force. Negative is growth."""
+    edge_advance_cm: float | None = None
+    """Since the last whole area in this stretch. Positive is inward."""
+
+    @property
+    def at_least(self) -> bool:
+        return self.tracing is not None and self.tracing.at_least
+
+    @property
+    def whole_cm2(self) -> float | None:
+        return None if self.at_least else self.area_cm2
+
+
+@dataclass(frozen=True)
+class FourWeeks:
+    target_pct: float
+    target_cm2: float
+    due_on: date
+    day_number: int | None = None
+    """Of the visit that was judged. Unknown, like `met`, when there was none to judge."""
+    reduction_pct: float | None = None
+    """Unknown also when an "at least" area was enough to show a miss."""
+    met: bool | None = None
+
+    @property
+    def summary(self) -> str:
+        target = f"the target is {self.target_pct:g}% smaller"
+        if self.met is None:
+            first, last = TARGET_DAY - TARGET_WINDOW_DAYS, TARGET_DAY + TARGET_WINDOW_DAYS
+            return f"no whole area in days {first} to {last} to judge; {target}"
+        if self.reduction_pct is None:
+            return f"still too large on day {self.day_number}; {target}"
+        change = format_change(self.reduction_pct)
+        if not self.met and round(self.reduction_pct) >= self.target_pct:
+            change = f"just under {self.target_pct:g}% smaller"
+        return f"{change} on day {self.day_number}; {target}"
+
+
+@dataclass(frozen=True)
+class Baseline:
+    point: AreaPoint
+    latest: AreaPoint | None
+    """The last whole area after it."""
+    reduction_pct: float | None
+    """At `latest`."""
+    four_weeks: FourWeeks | None
+    """Only for wounds that have a target."""
+
+
+@dataclass(frozen=True)
+class Series:
+    method: Method
+    points: tuple[AreaPoint, ...]
+    baselines: tuple[Baseline, ...]
+    """Since the wound last reopened or merged: the first, then the one in force if it is newer."""
+
+    @property
+    def baseline(self) -> Baseline | None:
+        return self.baselines[-1] if self.baselines else None
+
+    @property
+    def latest(self) -> AreaPoint | None:
+        """The last point with an area, which may be "at least"."""
+        return next((p for p in reversed(self.points) if p.area_cm2 is not None), None)
+
+
+def area_reduction_pct(baseline_cm2: float, now_cm2: float) -> float:
+    # Rounded so that binary fractions cannot tip a value that lies on a threshold.
+    return round(100 * (baseline_cm2 - now_cm2) / baseline_cm2, 9)
+
+
+def edge_advance_cm(earlier: Tracing | None, later: Tracing | None) -> float | None:
+    """Gilman's: the area lost over the mean perimeter."""
+    old, new = (
+        t.figures.dimensions if t and t.figures and not t.at_least else None
+        for t in (earlier, later)
+    )
+    if not (old and new):
+        return None
+    return (old.area_cm2 - new.area_cm2) / ((old.perimeter_cm + new.perimeter_cm) / 2)
+
+
+def area_series(course: Course, method: Method, rules: Rules) -> Series:
+    points = _with_trends(list(_points(course, method)), course.sizes_since)
+    current = [point for point in points if point.day >= course.sizes_since]
+    starts = [index for index, point in enumerate(current) if point.is_baseline]
+    baselines = tuple(
+        _baseline(current[start], current[start + 1 :], course.target_pct(rules))
+        for start in sorted({*starts[:1], *starts[-1:]})
+    )
+    return Series(method, tuple(points), baselines)
+
+
+def _points(course: Course, method: Method) -> Iterator[AreaPoint]:
+    """`is_baseline` here marks where a person asked for one."""
+    debridements, asked = 0, False
+    for seen in course.observations:
+        restarts = sum(seen.day >= day for day in (course.reopened_on, course.merged_on) if day)
+        if method is Method.TRACED and (before := seen.before_debridement):
+            phase, stretch = Phase.BEFORE_DEBRIDEMENT, debridements + restarts
+            yield AreaPoint(seen.visit_id, seen.day, phase, before.area_cm2, before, stretch, asked)
+            asked = False
+        debridements += seen.debrided
+        asked = asked or seen.new_baseline
+        area, tracing = _reading(seen, method)
+        if area is not None or tracing:
+            phase = Phase.AFTER_DEBRIDEMENT if seen.debrided else Phase.ROUTINE
+            stretch = debridements + restarts
+            yield AreaPoint(seen.visit_id, seen.day, phase, area, tracing, stretch, asked)
+            asked = False
+
+
+def _reading(seen: Observation, method: Method) -> tuple[float | None, Tracing | None]:
+    if method is Method.RULER:
+        return seen.findings.ruler_cm2, None
+    return seen.tracing.area_cm2 if seen.tracing else None, seen.tracing
+
+
+def _with_trends(points: list[AreaPoint], sizes_since: date) -> list[AreaPoint]:
+    done: list[AreaPoint] = []
+    baseline_cm2: float | None = None
+    last_sized: AreaPoint | None = None
+    last_whole: AreaPoint | None = None
+    for point in points:
+        if point.is_baseline or (done and done[-1].day < sizes_since <= point.day):
+            baseline_cm2 = None  # The next whole area takes its place.
+        whole = point.whole_cm2
+        point = replace(point, is_baseline=baseline_cm2 is None and bool(whole))
+        if point.is_baseline:
+            baseline_cm2 = whole
+        elif baseline_cm2 and whole is not None:
+            point = replace(point, reduction_pct=area_reduction_pct(baseline_cm2, whole))
+        if point.tracing and point.area_cm2 is not None:
+            if last_sized and last_sized.tracing:
+                point = replace(point, changes=point.tracing.changes_since(last_sized.tracing))
+            if last_whole and last_whole.stretch == point.stretch:
+                advance = edge_advance_cm(last_whole.tracing, point.tracing)
+                point = replace(point, edge_advance_cm=advance)
+            last_sized, last_whole = point, point if whole else last_whole
+        done.append(point)
+    return done
+
+
+def _baseline(start: AreaPoint, later: Sequence[AreaPoint], target_pct: float | None) -> Baseline:
+    assert start.area_cm2
+    latest = next((point for point in reversed(later) if point.whole_cm2 is not None), None)
+    reduction = None
+    if latest and latest.area_cm2 is not None:
+        reduction = area_reduction_pct(start.area_cm2, latest.area_cm2)
+    four_weeks = None if target_pct is None else _four_weeks(start, later, target_pct)
+    return Baseline(start, latest, reduction, four_weeks)
+
+
+def _four_weeks(start: AreaPoint, later: Sequence[AreaPoint], target_pct: float) -> FourWeeks:
+    assert start.area_cm2
+    due_on = start.day + timedelta(TARGET_DAY)
+    target = FourWeeks(target_pct, start.area_cm2 * (1 - target_pct / 100), due_on)
+    # Reversed, so that the later of two equally near visits is judged.
+    for point in sorted(later[::-1], key=lambda point: abs(point.day - due_on)):
+        if point.area_cm2 is None or abs(point.day - due_on).days > TARGET_WINDOW_DAYS:
+            continue
+        reduction = area_reduction_pct(start.area_cm2, point.area_cm2)
+        judged = replace(target, day_number=(point.day - start.day).days)
+        if not point.at_least:
+            return replace(judged, reduction_pct=reduction, met=reduction >= target_pct)
+        if reduction < target_pct:
+            return replace(judged, met=False)
+    return target

@@ -1,0 +1,74 @@
+"""Voiding and restoring mistakes, and every earlier state of a record."""
+
+import json
+from typing import Literal, TypeAlias
+
+from sqlmodel import col, select
+
+from woundtrack.records.charts import view_of
+from woundtrack.records.clinic import Clinic
+from woundtrack.records.dates import check_within_wound
+from woundtrack.records.errors import InvalidError
+from woundtrack.records.inputs import Actor, WoundState
+from woundtrack.records.patients import index_patient
+from woundtrack.records.photos import make_way_for
+from woundtrack.records.tables import ChangeRow, Filed, PatientRow, PhotoRow, VisitRow, WoundRow
+from woundtrack.records.transaction import audited
+from woundtrack.records.views import Change
+from woundtrack.records.wounds import check_in_care
+
+Kind: TypeAlias = Literal["patient", "wound", "visit", "photo"]
+
+_TABLES: dict[Kind, type[Filed]] = {
+    "patient": PatientRow,
+    "wound": WoundRow,
+    "visit": VisitRow,
+    "photo": PhotoRow,
+}
+
+
+def void(clinic: Clinic, actor: Actor, kind: Kind, record_id: str, reason: str) -> None:
+    """Take a mistake, and all that is filed under it, out of every list and trend."""
+    if not reason.strip():
+        raise InvalidError({"reason": "Say why this is voided."})
+    with audited(clinic, actor, f"void {kind}") as tx:
+        row = tx.get(_TABLES[kind], record_id)
+        if not row.void_reason:
+            row.void_reason = reason.strip()
+            if isinstance(row, PatientRow):
+                index_patient(tx, row)
+            tx.save(row, row.void_reason)
+
+
+def restore(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> None:
+    """Refused if it no longer fits, as when a patient's record number has been given out again."""
+    with audited(clinic, actor, f"restore {kind}") as tx:
+        row = tx.get(_TABLES[kind], record_id)
+        if not row.void_reason:
+            return
+        row.void_reason = None
+        match row:
+            case PatientRow():
+                index_patient(tx, row)
+            case WoundRow(state=WoundState.OPEN):
+                check_in_care(tx.patient_of(row))
+            case VisitRow():
+                check_within_wound(tx, row.details.day, tx.get(WoundRow, row.wound_id))
+            case PhotoRow():
+                make_way_for(tx, row)
+        tx.save(row)
+
+
+def list_changes(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> tuple[Change, ...]:
+    """The oldest first."""
+    with audited(clinic, actor, f"view {kind} history") as tx:
+        details = getattr(tx.get(_TABLES[kind], record_id), "details", None)
+        changes = select(ChangeRow).where(ChangeRow.subject_id == record_id)
+        return tuple(
+            view_of(
+                Change,
+                row,
+                details=details and details.model_validate(json.loads(row.snapshot)["details"]),
+            )
+            for row in tx.session.exec(changes.order_by(col(ChangeRow.id)))
+        )

@@ -1,0 +1,166 @@
+"""Filing photos, and reading them back."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
+from io import BytesIO
+from typing import Literal
+
+from PIL import Image
+from sqlmodel import col, select
+
+from woundtrack.core.assessment import Assessment
+from woundtrack.core.labels import LabelMap
+from woundtrack.core.photo import Photo, open_photo
+from woundtrack.records.charts import view_of
+from woundtrack.records.clinic import Clinic
+from woundtrack.records.errors import MissingFileError
+from woundtrack.records.files import checksum_of
+from woundtrack.records.inputs import Actor, Correction, PhotoRole, VisitDetails
+from woundtrack.records.revisions import append, prepare
+from woundtrack.records.tables import PatientRow, PhotoRow, VisitRow, WoundRow
+from woundtrack.records.transaction import Transaction, audited
+from woundtrack.records.views import Filing, Patient, Visit, Wound
+from woundtrack.records.visits import draft_visit
+
+DISPLAY_PIXELS = 1600
+THUMBNAIL_PIXELS = 320
+JPEG_QUALITY = 88
+
+# A camera whose clock was never set starts at or before this day.
+UNSET_CLOCK_DAY = date(2001, 1, 1)
+
+
+def add_photo(
+    clinic: Clinic,
+    actor: Actor,
+    photo_id: str,
+    visit_id: str,
+    wound_id: str,
+    original: bytes,
+    assessment: Assessment | None,
+    role: PhotoRole = PhotoRole.MEASURED,
+    opened: Photo | None = None,
+) -> Visit:
+    """Begins the visit if it is new. A photo that held the role before becomes an extra.
+
+    Without an assessment, revision 0 is empty. Passing the `opened` photo saves decoding it again.
+    """
+    photo, files = opened or open_photo(original), clinic.files
+    found = Correction(LabelMap.empty(photo.size), None)
+    if assessment:
+        found = Correction(assessment.labels, assessment.scale)
+    prepared = prepare(files, found, assessment)
+    display = Image.fromarray(photo.overview(DISPLAY_PIXELS))
+    thumbnail = display.copy()
+    thumbnail.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
+    stored = [files.put(content) for content in (original, _jpeg(display), _jpeg(thumbnail))]
+    with audited(clinic, actor, "add photo") as tx:
+        draft_visit(tx, visit_id, wound_id, VisitDetails())
+        visit = tx.editable(VisitRow, visit_id)
+        repeated = any(row.original_file == stored[0] for row in _photo_rows(tx, visit_id))
+        if not (tx.existing(PhotoRow, photo_id, visit_id=visit_id) or repeated):
+            row = PhotoRow(
+                id=photo_id,
+                visit_id=visit_id,
+                role=role,
+                size=photo.size,
+                taken_on=_day_taken(tx, photo.taken_at),
+                added_by=actor.name,
+                added_at=tx.now,
+                original_file=stored[0],
+                display_file=stored[1],
+                thumbnail_file=stored[2],
+            )
+            make_way_for(tx, row)
+            tx.save(row)
+            append(tx, row, 0, prepared, confirmed=False)
+        return tx.visit(visit)
+
+
+def set_role(clinic: Clinic, actor: Actor, photo_id: str, role: PhotoRole) -> Visit:
+    with audited(clinic, actor, "set photo role") as tx:
+        row = tx.editable(PhotoRow, photo_id)
+        if row.role is not role:
+            row.role = role
+            make_way_for(tx, row)
+            tx.save(row, role.label)
+        return tx.visit(tx.get(VisitRow, row.visit_id))
+
+
+def read_photo(
+    clinic: Clinic,
+    actor: Actor,
+    photo_id: str,
+    size: Literal["thumbnail", "display", "original"] = "display",
+) -> bytes:
+    """The original still has its EXIF, so never show it. The others are upright sRGB JPEGs."""
+    with audited(clinic, actor, "view photo") as tx:
+        checksum = getattr(tx.get(PhotoRow, photo_id), f"{size}_file")
+    return clinic.files.get(checksum)
+
+
+def read_thumbnails(clinic: Clinic, actor: Actor, photo_ids: Iterable[str]) -> dict[str, bytes]:
+    """In one call, for a list or a strip. One whose file is lost is left out."""
+    with audited(clinic, actor, "view thumbnails") as tx:
+        wanted = select(PhotoRow).where(col(PhotoRow.id).in_(list(photo_ids)))
+        rows = tx.session.exec(wanted).all()
+    thumbnails = {}
+    for row in rows:
+        with suppress(MissingFileError):
+            thumbnails[row.id] = clinic.files.get(row.thumbnail_file)
+    return thumbnails
+
+
+def filed_elsewhere(clinic: Clinic, actor: Actor, photo: bytes | str) -> tuple[Filing, ...]:
+    """The visits that hold these bytes, or, given a photo's id, the others that hold it too."""
+    with audited(clinic, actor, "find photo") as tx:
+        if isinstance(photo, bytes):
+            same = [PhotoRow.original_file == checksum_of(photo)]
+        else:
+            row = tx.get(PhotoRow, photo)
+            same = [PhotoRow.original_file == row.original_file, PhotoRow.visit_id != row.visit_id]
+        found = tx.session.exec(
+            select(VisitRow, WoundRow, PatientRow)
+            .select_from(PhotoRow)
+            .join(VisitRow)
+            .join(WoundRow)
+            .join(PatientRow)
+            .where(*same, col(PhotoRow.void_reason).is_(None))
+        )
+        return tuple(
+            Filing(view_of(Patient, patient), view_of(Wound, wound), visit.id, visit.details.day)
+            for visit, wound, patient in found
+            if not (visit.void_reason or wound.void_reason or patient.void_reason)
+        )
+
+
+def make_way_for(tx: Transaction, photo: PhotoRow) -> None:
+    """Keep to one measured photo a visit, or one before and one after debridement."""
+    if photo.role is PhotoRole.EXTRA:
+        return
+    before, after = PhotoRole.BEFORE_DEBRIDEMENT, PhotoRole.AFTER_DEBRIDEMENT
+    partner = {before: after, after: before}.get(photo.role, PhotoRole.EXTRA)
+    for other in _photo_rows(tx, photo.visit_id):
+        if other.id != photo.id and other.role not in (partner, PhotoRole.EXTRA):
+            other.role = partner if other.role is PhotoRole.MEASURED else PhotoRole.EXTRA
+            tx.save(other, other.role.label)
+
+
+def _photo_rows(tx: Transaction, visit_id: str) -> list[PhotoRow]:
+    rows = tx.session.exec(select(PhotoRow).where(PhotoRow.visit_id == visit_id))
+    return [row for row in rows if not row.void_reason]
+
+
+def _day_taken(tx: Transaction, taken_at: datetime | None) -> date | None:
+    """A time with no zone is taken as the clinic's. A day that cannot be right is unknown."""
+    if taken_at is None:
+        return None
+    day = (taken_at.astimezone(tx.zone) if taken_at.tzinfo else taken_at).date()
+    return day if UNSET_CLOCK_DAY < day <= tx.today else None
+
+
+def _jpeg(image: Image.Image) -> bytes:
+    content = BytesIO()
+    image.save(content, "JPEG", quality=JPEG_QUALITY)
+    return content.getvalue()

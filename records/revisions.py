@@ -1,0 +1,160 @@
+"""The outlines of a photo: the model's, then each person's."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pydantic import TypeAdapter
+from sqlmodel import col, select
+
+from woundtrack.core.assessment import Assessment
+from woundtrack.core.errors import InputError
+from woundtrack.core.geometry import Box, Size
+from woundtrack.core.labels import LabelMap, Tissue
+from woundtrack.core.measurement import measure
+from woundtrack.records.charts import view_of
+from woundtrack.records.clinic import Clinic
+from woundtrack.records.errors import ConflictError, NotFoundError
+from woundtrack.records.files import FileStore
+from woundtrack.records.inputs import Actor, Correction
+from woundtrack.records.tables import PhotoRow, RevisionRow
+from woundtrack.records.transaction import Transaction, audited, conflict_key
+from woundtrack.records.views import Result, Revision
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A revision that is measured and stored, before any lock is taken."""
+
+    photo_size: Size
+    result: Result
+    labels_file: str
+
+
+_PREPARED = TypeAdapter(Prepared)
+
+
+def save_revision(
+    clinic: Clinic,
+    actor: Actor,
+    photo_id: str,
+    correction: Correction,
+    based_on: int,
+    confirm: bool = False,
+) -> Revision:
+    """`based_on` is the number of the latest revision when editing began.
+
+    Trends keep the last confirmed revision until this one is confirmed, here or with its visit.
+    """
+    prepared = prepare(clinic.files, correction)
+    with audited(clinic, actor, "correct outline") as tx:
+        photo = tx.editable(PhotoRow, photo_id)
+        return view_of(Revision, revise(tx, photo, prepared, based_on, confirm))
+
+
+def load_correction(
+    clinic: Clinic, actor: Actor, photo_id: str, number: int | None = None
+) -> Correction:
+    """A revision's labels, scale and direction: the latest, unless a number is given."""
+    with audited(clinic, actor, "view outline") as tx:
+        photo, row = tx.get(PhotoRow, photo_id), revision_row(tx, photo_id, number)
+    return _correction(clinic.files, Prepared(photo.size, row.result, row.labels_file))
+
+
+def kept_correction(clinic: Clinic, actor: Actor, photo_id: str) -> Correction | None:
+    """This person's last save that met a ConflictError, until one of theirs succeeds."""
+    with audited(clinic, actor, "view outline") as tx:
+        draft = tx.draft(conflict_key(tx.get(PhotoRow, photo_id).id))
+    return _correction(clinic.files, _PREPARED.validate_json(draft.content)) if draft else None
+
+
+def prepare(
+    files: FileStore, correction: Correction, assessment: Assessment | None = None
+) -> Prepared:
+    labels, head = _trimmed(correction.labels), correction.head_degrees
+    if head is not None and not np.isfinite(head):
+        raise InputError("The direction of the head is not a number.")
+    result = Result(
+        labels.box,
+        measure(labels, correction.scale, head or 0),
+        correction.scale,
+        head,
+        correction.wraps_around,
+        assessment.model_version if assessment else None,
+        assessment.warnings if assessment else (),
+    )
+    return Prepared(labels.photo_size, result, files.put(zlib.compress(labels.values.tobytes())))
+
+
+def revise(
+    tx: Transaction, photo: PhotoRow, prepared: Prepared, based_on: int | None, confirm: bool
+) -> RevisionRow:
+    """Add a person's revision, unless it says what the latest does."""
+    last = revision_row(tx, photo.id)
+    result = replace(prepared.result, model_version=last.result.model_version)
+    same = prepared.labels_file == last.labels_file and result == replace(last.result, warnings=())
+    # A confirmation changes no pixel, so it is no rival to someone's edit.
+    if not same and based_on is not None and not _alike(revision_row(tx, photo.id, based_on), last):
+        error = ConflictError(last.saved_by, last.saved_at, last.number)
+        tx.refuse(error, photo.id, _PREPARED.dump_json(prepared), is_json=False)
+    tx.discard_draft(conflict_key(photo.id))
+    if same and (last.confirmed or not confirm):
+        return last
+    return append(tx, photo, last.number + 1, replace(prepared, result=result), confirm)
+
+
+def confirm_latest(tx: Transaction, photo_id: str) -> None:
+    photo, last = tx.get(PhotoRow, photo_id), revision_row(tx, photo_id)
+    prepared = Prepared(photo.size, replace(last.result, warnings=()), last.labels_file)
+    append(tx, photo, last.number + 1, prepared, confirmed=True)
+
+
+def append(
+    tx: Transaction, photo: PhotoRow, number: int, prepared: Prepared, confirmed: bool
+) -> RevisionRow:
+    if prepared.photo_size != photo.size:
+        raise InputError("This outline was drawn on a photo of another size.")
+    row = RevisionRow(
+        photo_id=photo.id,
+        number=number,
+        result=prepared.result,
+        labels_file=prepared.labels_file,
+        confirmed=confirmed,
+        saved_by=tx.actor.name,
+        saved_at=tx.now,
+    )
+    tx.session.add(row)
+    tx.changed(photo)
+    return row
+
+
+def revision_row(tx: Transaction, photo_id: str, number: int | None = None) -> RevisionRow:
+    rows = select(RevisionRow).where(RevisionRow.photo_id == photo_id)
+    if number is not None:
+        rows = rows.where(RevisionRow.number == number)
+    if row := tx.session.exec(rows.order_by(col(RevisionRow.number).desc()).limit(1)).first():
+        return row
+    raise NotFoundError("revision")
+
+
+def _alike(one: RevisionRow, other: RevisionRow) -> bool:
+    first, second = (replace(row.result, warnings=()) for row in (one, other))
+    return one.labels_file == other.labels_file and first == second
+
+
+def _trimmed(labels: LabelMap) -> LabelMap:
+    """To the wounds' own box, so that the same outline is always the same file."""
+    if not labels.values.any():
+        return LabelMap.empty(labels.photo_size)
+    labels = labels.trimmed()
+    inside = labels.box.intersection(Box.covering(labels.photo_size))
+    if labels.values.max() > max(Tissue) or inside != labels.box:
+        raise InputError("This outline has unknown labels, or lies outside its photo.")
+    return labels
+
+
+def _correction(files: FileStore, prepared: Prepared) -> Correction:
+    result = prepared.result
+    values = np.frombuffer(zlib.decompress(files.get(prepared.labels_file)), np.uint8)
+    labels = LabelMap(prepared.photo_size, result.box, values.reshape(result.box.size[::-1]).copy())
+    return Correction(labels, result.scale, result.head_degrees, result.wraps_around)

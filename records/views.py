@@ -1,0 +1,263 @@
+"""What reads return: frozen values, tied to no database connection."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from woundtrack.core.assessment import Advice
+from woundtrack.core.geometry import Box, Size
+from woundtrack.core.healing.concerns import Concern
+from woundtrack.core.healing.course import Course, Observation, Tracing
+from woundtrack.core.healing.progress import Progress
+from woundtrack.core.measurement import Measurement
+from woundtrack.core.scale import Scale
+from woundtrack.records.inputs import (
+    PatientDetails,
+    PatientState,
+    PhotoRole,
+    Stage,
+    VisitDetails,
+    WoundDetails,
+    WoundState,
+)
+
+
+@dataclass(frozen=True)
+class Patient:
+    id: str
+    version: int
+    """Of `details`, here and below. A save names it as `based_on`."""
+    details: PatientDetails
+    state: PatientState
+    ended_on: date | None
+    void_reason: str | None
+
+
+@dataclass(frozen=True)
+class Staging:
+    stage: Stage
+    day: date
+    by: str
+
+
+@dataclass(frozen=True)
+class Wound:
+    id: str
+    patient_id: str
+    version: int
+    details: WoundDetails
+    state: WoundState
+    opened_on: date
+    """When it was added here, or last reopened."""
+    ended_on: date | None
+    reopened_on: date | None
+    """When it last broke down after healing."""
+    merged_into: str | None
+    split_from: str | None
+    stagings: tuple[Staging, ...]
+    """The oldest first."""
+    void_reason: str | None
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a revision says about its photo, besides the labels themselves."""
+
+    box: Box
+    """Where the stored labels lie in the photo."""
+    measurement: Measurement
+    scale: Scale | None
+    head_degrees: float | None
+    wraps_around: bool
+    model_version: str | None
+    """Of the model result that it started from."""
+    warnings: tuple[Advice, ...]
+    """The model's, so only on revision 0."""
+
+    @property
+    def tracing(self) -> Tracing:
+        return Tracing(
+            self.measurement.total,
+            self.scale.method if self.scale else None,
+            self.model_version,
+            self.wraps_around,
+            self.head_degrees is not None,
+        )
+
+
+@dataclass(frozen=True)
+class Revision:
+    photo_id: str
+    number: int
+    """0 is the model's whole result. Each later one is a person's."""
+    result: Result
+    confirmed: bool
+    saved_by: str
+    saved_at: datetime
+
+
+@dataclass(frozen=True)
+class FiledPhoto:
+    id: str
+    visit_id: str
+    role: PhotoRole
+    size: Size
+    """Of the upright original, whose pixels labels and scales refer to."""
+    taken_on: date | None
+    added_by: str
+    added_at: datetime
+    void_reason: str | None
+    revisions: tuple[Revision, ...]
+    """Never empty, and indexed by their numbers."""
+
+    @property
+    def latest(self) -> Revision:
+        return self.revisions[-1]
+
+    @property
+    def confirmed(self) -> Revision | None:
+        """The one that trends use."""
+        return next((revision for revision in reversed(self.revisions) if revision.confirmed), None)
+
+
+@dataclass(frozen=True)
+class Visit:
+    id: str
+    wound_id: str
+    version: int
+    details: VisitDetails
+    new_baseline: bool
+    begun_by: str
+    begun_at: datetime
+    confirmed_by: str | None
+    confirmed_at: datetime | None
+    void_reason: str | None
+    photos: tuple[FiledPhoto, ...]
+    voided_photos: tuple[FiledPhoto, ...]
+
+    def photo(self, role: PhotoRole) -> FiledPhoto | None:
+        return next((photo for photo in self.photos if photo.role is role), None)
+
+    @property
+    def measured_photos(self) -> tuple[FiledPhoto, ...]:
+        """The measured one, or those before and after debridement, in that order."""
+        found = (self.photo(role) for role in PhotoRole if role is not PhotoRole.EXTRA)
+        return tuple(photo for photo in found if photo)
+
+    @property
+    def main_photo(self) -> FiledPhoto | None:
+        """The measured photo that shows the wound as the visit left it."""
+        return self.measured_photos[-1] if self.measured_photos else None
+
+    @property
+    def suggested_day(self) -> date | None:
+        """For the date field: its own, or else its photo's. With neither, ask."""
+        days = (photo.taken_on for photo in (*self.measured_photos, *self.photos))
+        return self.details.day or next((day for day in days if day), None)
+
+    @property
+    def counts(self) -> bool:
+        """Whether trends use it."""
+        return self.confirmed_at is not None and self.void_reason is None
+
+    @property
+    def awaiting_confirmation(self) -> bool:
+        """A draft, or a confirmed visit with a newer outline or photo."""
+        unconfirmed = any(not photo.latest.confirmed for photo in self.measured_photos)
+        return self.void_reason is None and (self.confirmed_at is None or unconfirmed)
+
+    @property
+    def revision_numbers(self) -> dict[str, int]:
+        """For `confirm_visit`, so that nobody confirms an outline that they have not seen."""
+        return {photo.id: photo.latest.number for photo in self.measured_photos}
+
+    @property
+    def observation(self) -> Observation | None:
+        """As the healing arithmetic sees it, if it counts."""
+        if not (self.counts and self.details.day):
+            return None
+        tracings = {
+            photo.role: photo.confirmed.result.tracing
+            for photo in self.measured_photos
+            if photo.confirmed
+        }
+        findings = self.details.findings
+        after = tracings.get(PhotoRole.AFTER_DEBRIDEMENT)
+        if after:
+            findings = findings.model_copy(update={"debrided": True})
+        return Observation(
+            self.id,
+            self.details.day,
+            findings,
+            after or tracings.get(PhotoRole.MEASURED),
+            tracings.get(PhotoRole.BEFORE_DEBRIDEMENT),
+            self.new_baseline,
+        )
+
+
+@dataclass(frozen=True)
+class WoundChart:
+    """All that is known of one wound."""
+
+    patient: Patient
+    wound: Wound
+    all_visits: tuple[Visit, ...]
+    """The oldest first, drafts and voided ones too. Undated drafts come last."""
+    course: Course
+    progress: Progress
+    concerns: tuple[Concern, ...]
+    """As of today, the most worrying first. A wound that is not open has none."""
+    due_on: date | None
+    """Of the next review, while it is open."""
+
+    @property
+    def visits(self) -> tuple[Visit, ...]:
+        """Those that trends use."""
+        return tuple(visit for visit in self.all_visits if visit.counts)
+
+    @property
+    def awaiting(self) -> tuple[Visit, ...]:
+        return tuple(visit for visit in self.all_visits if visit.awaiting_confirmation)
+
+    @property
+    def last_photo(self) -> FiledPhoto | None:
+        """Of the last confirmed visit that has one."""
+        return next((visit.main_photo for visit in reversed(self.visits) if visit.main_photo), None)
+
+    def visit(self, visit_id: str) -> Visit | None:
+        return next((visit for visit in self.all_visits if visit.id == visit_id), None)
+
+
+@dataclass(frozen=True)
+class PatientChart:
+    patient: Patient
+    wounds: tuple[WoundChart, ...]
+    """Open ones first, then ended, then voided."""
+
+
+@dataclass(frozen=True)
+class VisitChart:
+    chart: WoundChart
+    visit: Visit
+
+
+@dataclass(frozen=True)
+class Filing:
+    """Where a photo already is."""
+
+    patient: Patient
+    wound: Wound
+    visit_id: str
+    day: date | None
+
+
+@dataclass(frozen=True)
+class Change:
+    """One step in the history of a patient, wound, visit or photo."""
+
+    action: str
+    note: str
+    saved_by: str
+    saved_at: datetime
+    version: int
+    details: PatientDetails | WoundDetails | VisitDetails | None
+    """As that step left them. A photo has none."""
