@@ -54,6 +54,8 @@ def scale_from_rectangle(
         ),
         key=lambda pose: pose.evidence,
     )
+    if not better.possible:
+        raise InputError("No photo shows a rectangle like that. Check the corners and the size.")
     oblong = max(width_cm, height_cm) > NEARLY_SQUARE * min(width_cm, height_cm)
     if oblong and better.evidence < CLEAR_ODDS * worse.evidence:
         raise InputError(

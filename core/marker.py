@@ -21,7 +21,8 @@ __all__ = ["Marker", "Markers", "correct_colour", "find_marker", "find_markers"]
 
 Polygon = tuple[Point, ...]
 
-OVERVIEW_SIDE = 1024
+OVERVIEW_SIDES = (780, 1024)
+"""The least and the most, along the longer side."""
 FINEST_PIXELS_PER_CM = 100
 """A sharper view is averaged down, which loses nothing of where its edges lie."""
 CARD_SURROUNDINGS_CM, SQUARE_SURROUNDINGS_CM = 0.5, 1.4
@@ -60,7 +61,7 @@ def find_marker(photo: Photo) -> Marker | None:
 
 
 def find_markers(photo: Photo) -> Markers:
-    overview = photo.overview(OVERVIEW_SIDE)
+    overview = _overview(photo)
     zoom = np.divide(photo.size, overview.shape[1::-1])
     cards, half_hidden = marker_card.find_cards(overview)
     squares = marker_square.find_squares(overview)
@@ -75,6 +76,19 @@ def find_markers(photo: Photo) -> Markers:
         default=None,
     )
     return Markers(best, tuple(footprint for one in seen for footprint in one.footprints))
+
+
+def _overview(photo: Photo) -> Pixels:
+    """Halvings of a photo come almost free, where any other size costs more than the search."""
+    least, most = OVERVIEW_SIDES
+    side = max(photo.size)
+    while side >= 2 * least:
+        side //= 2
+    pixels = photo.overview(side)
+    if side <= most:
+        return pixels
+    height, width = (max(1, round(length * most / side)) for length in pixels.shape[:2])
+    return np.asarray(cv2.resize(pixels, (width, height)), dtype=np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +137,9 @@ def _square(photo: Photo, rough: View) -> Markers:
     close = _CloseUp.of(photo, rough, outline, SQUARE_SURROUNDINGS_CM)
     fit = fit_square(close.pixels, close.view)
     if fit is None:
-        return Markers(None, (_footprint(rough, outline),))
+        # With no fit to bear it out, only patches as even as print are kept out of the wound.
+        printed = marker_square.looks_like_square(close.pixels, close.view, 0.25, 0.03)
+        return Markers(None, (_footprint(rough, outline),) if printed else ())
     estimate, border = fit
     return _measured(photo, close, estimate, "square", outline, border, None)
 
@@ -146,7 +162,7 @@ def _measured(
         gain,
         tuple(map(tuple, pose.perspective_covariance.tolist())),
     )
-    return Markers(marker, (marker.footprint,))
+    return Markers(marker if pose.possible else None, (marker.footprint,))
 
 
 def _footprint(view: View, outline: Floats) -> Polygon:

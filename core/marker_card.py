@@ -23,6 +23,7 @@ DARKER_THAN_SURROUNDINGS = 0.8
 
 LEAST_EDGE_SHARE = 0.8
 WORST_RESIDUAL_CM = 0.02
+FARTHEST_REFINEMENT_CM = 1.0
 EDGE_ERROR_PX = 0.025
 # A card is taken as bent when allowing for it shrinks the residuals to this share.
 BENT_BELOW = 0.75
@@ -39,7 +40,7 @@ class _Code:
 
 def find_cards(overview: Pixels) -> tuple[list[View], list[View]]:
     """Rough views of whole cards, and of cards of which only one code shows."""
-    grey = np.asarray(cv2.cvtColor(overview, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
+    grey = _grey(overview)
     window = max(grey.shape) // 32 * 2 + 3
     threshold = cv2.convertScaleAbs(
         cv2.blur(grey, (window, window)), alpha=DARKER_THAN_SURROUNDINGS
@@ -54,12 +55,12 @@ def find_cards(overview: Pixels) -> tuple[list[View], list[View]]:
                 whole.append(view)
                 paired |= {one, other}
     lone = [code for code in codes if code not in paired and code.match > LONE_CODE_MATCH]
-    return whole, [View.through(code.cm, code.pixels) for code in lone]
+    return whole, [View.without_perspective(code.cm, code.pixels) for code in lone]
 
 
 def fit_card(pixels: Pixels, view: View) -> Estimate | None:
     """None when too little of the card shows, or it is too creased to trust."""
-    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
+    grey = _grey(pixels)
     for _ in range(4):
         fit = _fit_once(grey, view)
         if fit is None:
@@ -72,11 +73,18 @@ def fit_card(pixels: Pixels, view: View) -> Estimate | None:
 
 def fit_lone_code(pixels: Pixels, view: View) -> View:
     """Good enough to say where a half-hidden card lies, but not to measure with."""
-    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
+    grey = _grey(pixels)
+    refined = view
     for _ in range(3):
-        fit = _fit_once(grey, view, least_share=0.3)
-        view = fit.view if fit else view
-    return view
+        fit = _fit_once(grey, refined, least_share=0.3)
+        refined = fit.view if fit else refined
+    # Its footprint is cut out of the wound, so a fit that ran away must not be kept.
+    moved_px = np.abs(refined.to_pixels(OUTLINE) - view.to_pixels(OUTLINE)).max()
+    return refined if moved_px < FARTHEST_REFINEMENT_CM * view.pixels_per_cm else view
+
+
+def _grey(pixels: Pixels) -> Pixels:
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
 
 
 def _read_code(grey: Pixels, corners: Floats) -> _Code | None:

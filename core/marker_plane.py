@@ -32,6 +32,12 @@ class View:
         entries = np.linalg.lstsq(rows, np.r_[x, y].ravel())[0]
         return cls(np.append(entries, 1).reshape(3, 3)).moved(origin)
 
+    @classmethod
+    def without_perspective(cls, cm: Floats, pixels: Floats) -> "View":
+        """For points too close together to show any."""
+        rows = np.linalg.lstsq(np.c_[cm, np.ones(len(cm))], pixels)[0].T
+        return cls(np.vstack([rows, (0, 0, 1)]))
+
     def to_pixels(self, cm: ArrayLike) -> Floats:
         points = np.asarray(cm, dtype=np.float64)
         mapped = cv2.perspectiveTransform(points.reshape(-1, 1, 2), self.matrix)

@@ -34,6 +34,8 @@ EXIF_TRUST, EXIF_SPREAD = 0.8, 0.02
 # How far the plane may lie from the pose that its foreshortening gives, as (share, radians).
 # The wide ones let a clear marker overrule the camera, as in a photo cropped off centre.
 POSE_SLACKS = np.array([(0.96, 0.004), (0.03, 0.06), (0.01, 0.5)])
+# In radians too. No crop explains more, so the corners must be wrong.
+WORST_DISAGREEMENT = 0.6
 USUAL_TILT = np.radians(35)
 PRINT_STRETCH = 0.0007
 """Printers feed paper a little fast or slow."""
@@ -44,6 +46,8 @@ class Pose:
     view: View
     tilt_degrees: float
     perspective_covariance: Floats
+    possible: bool
+    """Whether any camera could have seen it."""
     evidence: float
     """How well a camera explains the view. Comparable only between readings of the same points."""
 
@@ -86,7 +90,9 @@ def settle_pose(estimate: Estimate, photo_size: Size, focal_px: float | None) ->
     within = (weights[..., None] * variances * (1 - variances / total)).sum(axis=(0, 1, 2))
     spread = (scatter.T * weights.ravel()) @ scatter + (axes * within) @ axes.T
     tilt_degrees = float(np.degrees((weights * tilt).sum()))
-    return Pose(estimate.view.adjusted(mean), tilt_degrees, spread, evidence)
+    disagreement = np.linalg.norm(mismatch * (1 - variances / total), axis=-1) * distance
+    possible = bool((weights * disagreement).sum() < WORST_DISAGREEMENT)
+    return Pose(estimate.view.adjusted(mean), tilt_degrees, spread, possible, evidence)
 
 
 @cache

@@ -17,8 +17,9 @@ TO_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -
 CHANNEL_WEIGHTS = np.array([1.0, 0.5, 0.5])
 PLATEAU_SAMPLES = 4
 STEPS = 6
+MISSED_AS_SHIFT = 0.5
 # A border is believed when it leaves no more than this share of the squared error.
-BORDER_BELOW = 0.8
+BORDER_BELOW = 0.85
 
 
 class Shared(IntEnum):
@@ -32,14 +33,20 @@ class Shared(IntEnum):
     LOG_SHARPENING_RADIUS = 5
     BORDER_CM = 6
     BORDER_LEVEL = 7
+    # A border that was cut by hand is wider on some sides than on others.
+    BORDER_SHIFT_X = 8
+    BORDER_SHIFT_Y = 9
+    BORDER_STRETCH = 10
+    # Lines of the border's colour may part the patches.
+    LINE_CM = 11
 
 
-PRIOR_SPREAD = np.array([1.5, 1.5, 0.5, 1.0, 0.4, 0.5, 0.3, 0.04])
-LOWEST = np.array([-1.0, -1.0, 0.9, -2.0, -0.2, -0.5, 0.0, 0.02])
-HIGHEST = np.array([2.5, 2.5, 2.6, 2.5, 2.0, 2.5, 0.4, 1.15])
-BORDER_LEVELS = (1.0, 0.14)
-"""White and black, against the white patch."""
-BORDER_WIDTHS_CM = (0.03, 0.06, 0.1, 0.14, 0.19, 0.25, 0.32)
+PRIOR_SPREAD = np.array([1.5, 1.5, 0.5, 1.0, 0.4, 0.5, 0.3, 0.05, 0.03, 0.03, 0.02, 0.02])
+LOWEST = np.array([-1.0, -1.0, 0.9, -2.0, -0.2, -0.5, 0.0, 0.02, -0.2, -0.2, -0.2, 0.0])
+HIGHEST = np.array([2.5, 2.5, 2.6, 2.5, 2.0, 2.5, 0.4, 1.15, 0.2, 0.2, 0.2, 0.15])
+BORDER_LEVELS = np.array([1.0, 0.5, 0.14])
+"""White, grey and black, against the white patch."""
+BORDER_WIDTHS_CM = (0.03, 0.07, 0.12, 0.18, 0.24, 0.32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,16 +78,19 @@ class EdgeProfiles:
         profiles: Floats,
         *,
         outer: Floats,
-        upright: np.ndarray,
+        normals: Floats,
         samples_per_cm: Floats,
         samples_per_pixel: float,
         white: Floats,
     ) -> None:
         """`profiles` is edges by stretches by samples by RGB. Outer edges are crossed outwards."""
-        self._outer, self._upright, self._samples_per_cm = outer, upright, samples_per_cm
+        self._upright, self._samples_per_cm = normals[:, 0] != 0, samples_per_cm
+        self._outer = outer[:, None]
+        unevenness = self._outer * np.c_[normals, np.abs(normals) @ (1, -1)]
+        self._widening = np.c_[unevenness, 1 - outer].T
         self._white, self._samples_per_pixel = white, samples_per_pixel
         pixel = np.log(samples_per_pixel)
-        usual = np.array([pixel, pixel, 1.6, pixel, 0.1, pixel + 0.5, 0, 1])
+        usual = np.array([pixel, pixel, 1.6, pixel, 0.1, pixel + 0.5, 0, 1, 0, 0, 0, 0])
         self._usual = usual.clip(LOWEST, HIGHEST)
         count = profiles.shape[2]
         self._places = np.arange(count) - (count - 1) / 2
@@ -95,16 +105,15 @@ class EdgeProfiles:
         self._before = mean[:, :PLATEAU_SAMPLES].mean(axis=1)
         self._after = mean[:, -PLATEAU_SAMPLES:].mean(axis=1)
 
-    def locate(self, earlier: Located | None, maybe_border: bool) -> Located:
+    def locate(self, earlier: Located | None) -> Located:
         """An `earlier` look at the same edges settles what border they have."""
         centred = np.zeros(len(self._seen))
         if earlier:
             best = self._solve(earlier.shared, centred)
         else:
             best = self._solve(self._usual, centred)
-            if maybe_border:
-                bordered = self._solve_with_border(best)
-                best = bordered if bordered.cost < BORDER_BELOW * best.cost else best
+            bordered = self._solve_with_border(best)
+            best = bordered if bordered.cost < BORDER_BELOW * best.cost else best
         model, slope, by_shared = self._linearised(best.shared, best.offsets)
         strength = (slope**2).sum(axis=1) + 1e-6
         residuals = self._stretches - model[:, None]
@@ -112,48 +121,59 @@ class EdgeProfiles:
             best.offsets[:, None] + np.einsum("esk,ek->es", residuals, slope) / strength[:, None]
         )
         # Neighbouring samples share their noise, so an edge is less sure than their count suggests.
-        noise = np.sqrt((residuals**2).mean(axis=(1, 2)) + 0.1) * 2 * self._samples_per_pixel**0.5
+        noise = (residuals.var(axis=1, ddof=1).mean(axis=1) + 0.1) * 4 * self._samples_per_pixel
+        # What noise does not explain, the model has missed, and part of that may look like a shift.
+        missed = (residuals.mean(axis=1) ** 2 - residuals.var(axis=1, ddof=1) / 2).sum(axis=1)
+        errors = np.sqrt((noise + MISSED_AS_SHIFT**2 * missed.clip(0)) / strength)
         drift = np.einsum("pek,ek->ep", by_shared, slope) / strength[:, None]
         doubt = np.zeros(len(Shared))
         doubt[[Shared.GAMMA, Shared.BORDER_LEVEL]] = 0.3, 0.03
-        doubt[Shared.BORDER_CM] = 0.2 * self._samples_per_pixel / self._samples_per_cm.mean()
-        return Located(offsets, noise / np.sqrt(strength), drift * doubt, best.shared)
+        pixel_cm = self._samples_per_pixel / self._samples_per_cm.mean()
+        doubt[Shared.BORDER_CM], doubt[Shared.BORDER_SHIFT_X :] = 0.2 * pixel_cm, 0.1 * pixel_cm
+        return Located(offsets, errors, drift * doubt, best.shared)
 
     def _solve_with_border(self, plain: _Solution) -> _Solution:
         """Start from the likeliest width. A fit without it may have taken the border for blur."""
-        solutions = []
+        starts = np.repeat([plain.shared, self._usual], len(BORDER_WIDTHS_CM), axis=0)
+        starts[:, Shared.BORDER_CM] = np.tile(BORDER_WIDTHS_CM, 2)
+        centred = np.zeros((len(starts), len(self._seen)))
+        likeliest = []
         for level in BORDER_LEVELS:
-            starts = np.repeat([plain.shared, self._usual], len(BORDER_WIDTHS_CM), axis=0)
-            starts[:, Shared.BORDER_CM] = np.tile(BORDER_WIDTHS_CM, 2)
             starts[:, Shared.BORDER_LEVEL] = level
-            centred = np.zeros((len(starts), len(self._seen)))
             costs = ((self._model(starts, centred) - self._seen) ** 2).sum(axis=(1, 2))
-            solutions.append(self._solve(starts[costs.argmin()], centred[0]))
+            likeliest.append((costs.min(), starts[costs.argmin()].copy()))
+        likeliest.sort(key=lambda start: start[0])
+        solutions = [self._solve(start, centred[0]) for _, start in likeliest[:2]]
         return min(solutions, key=lambda solution: solution.cost)
 
     def _solve(self, shared: Floats, offsets: Floats) -> _Solution:
         """Gauss-Newton, with each edge's own offset eliminated."""
         prior = self._usual.copy()
         prior[Shared.BORDER_CM] = shared[Shared.BORDER_CM]
-        prior[Shared.BORDER_LEVEL] = BORDER_LEVELS[int(shared[Shared.BORDER_LEVEL] < 0.5)]
+        prior[Shared.BORDER_LEVEL] = BORDER_LEVELS[
+            np.abs(BORDER_LEVELS - shared[Shared.BORDER_LEVEL]).argmin()
+        ]
         best = _Solution(shared, offsets, np.inf)
         for _ in range(STEPS):
             model, slope, by_shared = self._linearised(shared, offsets)
             residuals = self._seen - model
-            cost = float((residuals**2).mean()) + 0.05
+            # Each edge counts by how well it fits, so that a hidden one cannot mislead the rest.
+            costs = (residuals**2).mean(axis=1) + 0.3
+            cost = float(np.exp(np.log(costs).mean()))
             settled = cost > 0.95 * best.cost
             if cost < best.cost:
                 best = _Solution(shared, offsets, cost)
             if settled:
                 break
             # An edge too faint to see stays where it is.
-            strength = (slope**2).sum(axis=1) + 4 * cost
+            strength = (slope**2).sum(axis=1) + 4 * costs
             drift = np.einsum("pek,ek->pe", by_shared, slope) / strength
-            design = (by_shared - drift[..., None] * slope).reshape(len(shared), -1)
-            stiffness = 10 * cost / PRIOR_SPREAD**2
+            weights = costs[:, None] ** -0.5
+            design = (weights * (by_shared - drift[..., None] * slope)).reshape(len(shared), -1)
+            stiffness = 10 / PRIOR_SPREAD**2
             step = np.linalg.solve(
                 design @ design.T + np.diag(stiffness),
-                design @ residuals.ravel() + stiffness * (prior - shared),
+                design @ (weights * residuals).ravel() + stiffness * (prior - shared),
             )
             step = (shared + step.clip(-0.7, 0.7)).clip(LOWEST, HIGHEST) - shared
             shift = (residuals * slope).sum(axis=1) / strength - step @ drift
@@ -173,10 +193,13 @@ class EdgeProfiles:
 
     def _model(self, shared: Floats, offsets: Floats) -> Floats:
         """The edges' series, for each row of `shared` and `offsets`."""
-        blur_x, blur_y, gamma, chroma, sharpening, radius, border, level = shared.T[..., None, None]
+        even, uneven = np.split(shared, [Shared.BORDER_SHIFT_X], axis=1)
+        blur_x, blur_y, gamma, chroma, sharpening, radius, border, level = even.T[..., None, None]
         blur = np.exp(np.where(self._upright[:, None], blur_x, blur_y))
-        past_edge = self._places - offsets[..., None]
-        width = border * (self._outer * self._samples_per_cm)[:, None]
+        width_cm = border * self._outer + (uneven @ self._widening)[..., None]
+        width = width_cm.clip(0) * self._samples_per_cm[:, None]
+        # A border starts at its edge, and a line straddles it.
+        past_edge = self._places - offsets[..., None] + (1 - self._outer) * width / 2
         left, arrived = (
             _blurred_step(x / blur)[:, :, None] for x in (past_edge, past_edge - width)
         )

@@ -12,7 +12,7 @@ PATCH_MIDDLES = UNIT_SQUARE / 2
 
 # Hue in degrees once the white patch is made white, and the least saturation and brightness.
 # In order of hue: yellow, green, blue.
-PATCH_COLOURS = ((34, 78, 0.2, 0.6), (72, 180, 0.18, 0.18), (180, 268, 0.2, 0.18))
+PATCH_COLOURS = ((34, 78, 0.2, 0.5), (72, 180, 0.18, 0.18), (180, 268, 0.2, 0.18))
 LEAST_HUE_GAP = 14
 # Any one patch that stands out from its surroundings leads to the rest. As OpenCV's HSV bounds.
 SEED_COLOURS = (
@@ -21,6 +21,7 @@ SEED_COLOURS = (
     ((92, 100, 30), (135, 255, 255)),
 )
 STEEPEST_FORESHORTENING = 0.25
+NARROWEST_PATCH_PX = 6
 
 
 def find_squares(overview: Pixels) -> list[View]:
@@ -28,14 +29,11 @@ def find_squares(overview: Pixels) -> list[View]:
     found: list[View] = []
     for low, high in SEED_COLOURS:
         for corners in quadrilaterals(cv2.inRange(hsv, np.array(low), np.array(high))):
-            middle = corners.mean(axis=0)
-            if any(_holds(view, middle) for view in found):
+            if any(_holds(view, corners.mean(axis=0)) for view in found):
                 continue
-            # The patch is too small to show perspective, and any of its corners may be the centre.
-            patch = np.vstack([np.c_[(corners - middle).T @ UNIT_SQUARE / 2, middle], (0, 0, 1)])
-            centres = View(patch).to_pixels(PATCH_MIDDLES)
-            views = [View(patch).moved(centre - middle) for centre in centres]
-            found += [view for view in views if looks_like_square(overview, view, 0.2, 0.25)][:1]
+            # Any of the patch's corners may be the marker's centre.
+            views = [View.without_perspective(PATCH_MIDDLES + at, corners) for at in PATCH_MIDDLES]
+            found += [view for view in views if looks_like_square(overview, view, 0.2, 0.1)][:1]
     return [view for view in found if not _part_of_chart(overview, view)]
 
 
@@ -50,14 +48,17 @@ def looks_like_square(pixels: Pixels, view: View, reach_cm: float, unevenness: f
     balanced = (np.delete(colours, place, axis=0) / white).astype(np.float32)
     inks = sorted(cv2.cvtColor(balanced[None], cv2.COLOR_RGB2HSV)[0].tolist())
     for (hue, saturation, value), (low, high, pale, dark) in zip(inks, PATCH_COLOURS, strict=True):
-        if not (low <= hue <= high and saturation >= pale and dark <= value <= 1.35):
+        if not (low <= hue <= high and saturation >= pale and dark <= value <= 1.7):
             return False
-    straying = np.abs(samples - colours[:, None]).max(axis=2).mean(axis=1) / white.max()
+    # A shadow may lie across a patch.
+    shade = (samples.sum(axis=2) / colours.sum(axis=1, keepdims=True)).clip(0.75, 1.3)
+    unshaded = samples - shade[..., None] * colours[:, None]
+    straying = np.abs(unshaded).max(axis=2).mean(axis=1) / white.max()
     most, fewest = view.stretches
     return bool(
-        straying.max() < unevenness / 2
+        straying.max() < unevenness
         and np.diff(inks, axis=0)[:, 0].min() >= LEAST_HUE_GAP
-        and fewest > STEEPEST_FORESHORTENING * most
+        and fewest > max(STEEPEST_FORESHORTENING * most, NARROWEST_PATCH_PX)
     )
 
 

@@ -7,6 +7,7 @@ from woundtrack.core.marker_fit import EdgeFit, Edges, fit_edges
 from woundtrack.core.marker_plane import Estimate, View, quarter_turn
 from woundtrack.core.marker_profiles import EdgeProfiles, Located
 from woundtrack.core.marker_square import (
+    OUTLINE,
     PATCH_MIDDLES,
     border_cm,
     looks_like_square,
@@ -26,10 +27,12 @@ STRETCHES = np.array([-0.24, 0, 0.24])
 """Where each side is measured, clear of its blurred corners."""
 STRETCH_CM = 0.24
 PROFILE_REACH_CM, PROFILE_SAMPLES = 0.36, 37
-THICK_BORDER_PX = 10
+THIN_BORDER_CM, THICK_BORDER_PX = 0.15, 9
 EDGE_ERROR_PX = 0.03
+MOST_LOOKS, SETTLED_CM = 4, 0.015
 WORST_RESIDUAL_CM = 0.025
-WORST_SIZE_ERROR = 0.02
+WORST_SIZE_ERROR = 0.015
+WELL_MODELLED_PX, ILL_MODELLED_PX, ILL_MODELLED_CM = 0.1, 0.3, 0.007
 
 
 def fit_square(pixels: Pixels, view: View) -> tuple[Estimate, float] | None:
@@ -37,34 +40,70 @@ def fit_square(pixels: Pixels, view: View) -> tuple[Estimate, float] | None:
     white = white_place(patch_colours(pixels, view))
     for _ in range(3):
         view = _align_roughly(pixels, view, white)
-        if not looks_like_square(pixels, view, 0.25, 0.25):
+        if not looks_like_square(pixels, view, 0.25, 0.1):
             return None
-    reach_px, maybe_border = _profile_reach(view, border_cm(pixels, view))
-    step_px = reach_px / (PROFILE_SAMPLES // 2)
-    white_colour = patch_colours(pixels, view)[white]
-
-    def look(view: View, earlier: Located | None) -> tuple[EdgeFit, Located]:
-        located = _profiles(pixels, view, step_px, white_colour).locate(earlier, maybe_border)
-        return _fit_located(view, located, step_px, white), located
-
-    # The model takes the edges to be nearly in place already, so a second look is the truer.
-    fit, located = look(view, None)
-    fit, located = look(fit.view, located)
-    straying = np.quantile(np.abs(fit.residuals_cm), 0.7)
-    size_error = np.sqrt(fit.estimate.covariance.diagonal()[[0, 3]].max())
-    if straying > WORST_RESIDUAL_CM or size_error > WORST_SIZE_ERROR:
+    fits = []
+    for reach_px in _profile_reaches(view, border_cm(pixels, view)):
+        step_px = reach_px / (PROFILE_SAMPLES // 2)
+        if found := _fit_closely(pixels, view, step_px, white):
+            error_px = float(np.median(found[1].errors)) * step_px
+            fits.append((error_px, found))
+            if error_px < WELL_MODELLED_PX:
+                break
+    if not fits:
         return None
-    if not looks_like_square(pixels, fit.view, 0.3, 0.15):
+    error_px, (fit, located) = min(fits, key=lambda one: one[0])
+    if error_px > max(ILL_MODELLED_PX, ILL_MODELLED_CM * view.pixels_per_cm):
         return None
     return fit.estimate, border_cm(pixels, fit.view) or located.border_cm
 
 
-def _profile_reach(view: View, border: float) -> tuple[float, bool]:
-    """In pixels, and whether it may cross a border. It must not end on a border's far edge."""
-    most, fewest = view.stretches
-    if border > 0.15 and border * fewest > THICK_BORDER_PX:
-        return min(0.6 * border, PROFILE_REACH_CM) * fewest, False
-    return min(max(PROFILE_REACH_CM * fewest, (border + 0.2) * most), 0.7 * fewest), True
+def _fit_closely(
+    pixels: Pixels, view: View, step_px: float, white: int
+) -> tuple[EdgeFit, Located] | None:
+    """The model takes the edges to be nearly in place already, so look until they stay put."""
+    white_colour = patch_colours(pixels, view)[white]
+    located = None
+    for look in range(MOST_LOOKS):
+        located = _profiles(pixels, view, step_px, white_colour).locate(located)
+        fit = _fit_located(view, located, step_px, white)
+        moved_px = np.abs(fit.view.to_pixels(OUTLINE) - view.to_pixels(OUTLINE)).max()
+        view = fit.view
+        if look and moved_px < SETTLED_CM * view.pixels_per_cm:
+            return (fit, located) if _is_sound(pixels, fit, white) else None
+    return None
+
+
+def _is_sound(pixels: Pixels, fit: EdgeFit, white: int) -> bool:
+    size_error = np.sqrt(fit.estimate.covariance.diagonal()[[0, 3]].max())
+    clear_of_blur_cm = np.clip(0.5 - 5 / fit.view.stretches[1], 0.2, 0.33)
+    return bool(
+        np.quantile(np.abs(fit.residuals_cm), 0.8) < WORST_RESIDUAL_CM
+        and size_error < WORST_SIZE_ERROR
+        and _has_four_sides(pixels, fit.view, white)
+        and looks_like_square(pixels, fit.view, clear_of_blur_cm, 0.07)
+    )
+
+
+def _has_four_sides(pixels: Pixels, view: View, white: int) -> bool:
+    """Whether on each side some ink reaches right up to the fitted edge, and ends there."""
+    sides = OUTER & (white != PATCH)
+    across = np.array([-0.15, 0.0, 0.05, 0.15])
+    seen = _stretches(sides).profiles(pixels, view, np.linspace(-0.08, 0.08, 4), across)
+    inks = _each_stretch(patch_colours(pixels, view)[PATCH[sides]])
+    change = np.linalg.norm(seen - inks[:, None], axis=2)
+    ends = (change[:, 0] < 0.5 * change[:, 1:].max(axis=1)).reshape(-1, len(STRETCHES))
+    return len(np.unique(NORMALS[sides][ends.sum(axis=1) >= 2], axis=0)) == 4
+
+
+def _profile_reaches(view: View, border: float) -> list[float]:
+    """In pixels, best first. A profile must stop short of a border's far edge, or well past it."""
+    most, fewest = view.stretches.tolist()
+    short = min(0.7 * border, PROFILE_REACH_CM) * fewest
+    long = min(max(PROFILE_REACH_CM * fewest, (border + 0.2) * most), 0.7 * fewest)
+    if border < THIN_BORDER_CM:
+        return [long]
+    return [short, long] if border * fewest > THICK_BORDER_PX else [long, short]
 
 
 def _stretches(sides: np.ndarray) -> Edges:
@@ -102,7 +141,7 @@ def _profiles(pixels: Pixels, view: View, step_px: float, white: Floats) -> Edge
     return EdgeProfiles(
         profiles.reshape(-1, len(STRETCHES), PROFILE_SAMPLES, 3),
         outer=OUTER[DISTINCT].astype(np.float64),
-        upright=NORMALS[DISTINCT, 0] != 0,
+        normals=NORMALS[DISTINCT],
         samples_per_cm=samples_per_cm,
         samples_per_pixel=1 / step_px,
         white=white,
