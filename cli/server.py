@@ -1,17 +1,30 @@
 """Commands that open the dashboard."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from woundtrack.cli.console import one_line_errors
+
+LOOPBACK = "127.0.0.1"
+
 commands = typer.Typer()
 
+DataOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The folder of records, if not the one in your data folder."),
+]
 PortOption = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+HostOption = Annotated[str, typer.Option(help="The loopback address to listen on.")]
 
 
 @commands.command()
-def serve(port: PortOption = 8501) -> None:
+def serve(data: DataOption = None, port: PortOption = 8501, host: HostOption = LOOPBACK) -> None:
     """Open the dashboard."""
-    from woundtrack.dashboard.server import run_server
+    from woundtrack.dashboard.server import check_loopback, run_server
+    from woundtrack.records.clinic import open_clinic
 
-    run_server(port)
+    with one_line_errors():
+        check_loopback(host)
+        run_server(open_clinic(data), host, port)

@@ -1,5 +1,6 @@
 """What people enter, checked apart from the tables."""
 
+import getpass
 from dataclasses import dataclass
 from datetime import date
 from enum import auto
@@ -49,6 +50,14 @@ class Actor:
     """Who makes a call."""
 
     name: str
+
+
+def system_actor() -> Actor:
+    """The operating system's user."""
+    try:
+        return Actor(getpass.getuser())
+    except (KeyError, OSError):  # A container may run as a user with no name.
+        return Actor("unnamed user")
 
 
 class Sex(Choice):

@@ -1,0 +1,37 @@
+// Three things that Streamlit leaves undone.
+
+const TYPING_PAUSE_MS = 600;
+let typingTimer;
+
+// The second click would save again, or land on whatever the first one brought up.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest(".stButton, a")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+// A link in our own HTML would reload the whole app. Streamlit follows the history instead.
+function followLink(event) {
+  const link = event.composedPath().find((node) => node.matches?.('a[href^="/"]'));
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState({}, "", link.getAttribute("href"));
+  dispatchEvent(new PopStateEvent("popstate"));
+  document.querySelector(".stMain")?.scrollTo(0, 0);
+}
+
+// Streamlit sends a note only when it loses focus, so a refresh would lose it.
+function sendNoteAfterPause({ target, isComposing }) {
+  if (!target.matches("textarea")) return;
+  clearTimeout(typingTimer);
+  if (isComposing) return;
+  const apply = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+  typingTimer = setTimeout(() => target.dispatchEvent(apply), TYPING_PAUSE_MS);
+}
+
+export default function listen() {
+  // Adding the same listener again does nothing.
+  document.addEventListener("click", ignoreSecondClick, true);
+  document.addEventListener("click", followLink);
+  document.addEventListener("input", sendNoteAfterPause);
+}

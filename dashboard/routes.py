@@ -1,0 +1,90 @@
+"""Every view's address. It holds ids and never a name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NoReturn, TypeVar
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from woundtrack.dashboard import session
+from woundtrack.dashboard.text import plain
+from woundtrack.records.clinic import Clinic
+from woundtrack.records.inputs import Actor
+
+Found = TypeVar("Found")
+
+_PAGES = Path(__file__).parents[1] / "pages"
+_VIEW_PARAMETERS = ("patient", "wound", "visit", "photo", "action")
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    """Of its file in pages/."""
+    title: str
+    menu_icon: str | None = None
+    """A route without one stays out of the menu."""
+
+    @property
+    def path(self) -> str:
+        return "" if self is WORKLIST else self.name.replace("_", "-")
+
+    def page(self) -> st.Page:
+        return st.Page(
+            _PAGES / f"{self.name}.py",
+            title=self.title,
+            icon=self.menu_icon,
+            url_path=self.path or None,
+            default=not self.path,
+            visibility="visible" if self.menu_icon else "hidden",
+        )
+
+    def url(self, **ids: str) -> str:
+        """For an `<a>` in `st.html`, once escaped. It opens without a reload."""
+        return f"/{self.path}?{urlencode(ids)}".removesuffix("?")
+
+    def link(self, label: str, icon: str | None = None, **ids: str) -> None:
+        st.page_link(self.page(), label=plain(label), icon=icon, query_params=ids)
+
+    def button(
+        self,
+        label: str,
+        icon: str | None = None,
+        kind: Literal["primary", "secondary", "tertiary"] = "secondary",
+        **ids: str,
+    ) -> None:
+        if st.button(plain(label), key=f"{label}{self.url(**ids)}", icon=icon, type=kind):
+            self.go(**ids)
+
+    def go(self, **ids: str) -> NoReturn:
+        st.switch_page(self.page(), query_params=ids)
+
+
+WORKLIST = Route("worklist", "Worklist", ":material/checklist:")
+NEW_PATIENT = Route("new_patient", "Add a patient", ":material/person_add:")
+PATIENT = Route("patient", "Patient")
+WOUND = Route("wound", "Wound")
+COMPARE = Route("compare", "Compare visits")
+NEW_VISIT = Route("new_visit", "New visit")
+VISIT = Route("visit", "Visit")
+CORRECT = Route("correct", "Correct the outline")
+ANALYSE = Route("analyse", "Analyse a photo", ":material/image_search:")
+SETTINGS = Route("settings", "Settings", ":material/settings:")
+ALL = (WORKLIST, NEW_PATIENT, PATIENT, WOUND, COMPARE, NEW_VISIT, VISIT, CORRECT, ANALYSE, SETTINGS)
+
+
+def ids_in_url() -> tuple[str | None, ...]:
+    return tuple(st.query_params.get(name) for name in _VIEW_PARAMETERS)
+
+
+def from_url(parameter: str, read: Callable[[Clinic, Actor, str], Found]) -> Found:
+    """Such as `from_url("wound", get_wound)`. An unknown id ends the page in `dead_end`."""
+    return read(session.clinic(), session.actor(), st.query_params.get(parameter, ""))
+
+
+def dead_end(reason: object) -> None:
+    """What the entry script shows for any InputError that a page lets through."""
+    st.info(plain(reason), title="This cannot be shown", icon=":material/search_off:")
+    WORKLIST.link("Back to the worklist", ":material/arrow_back:")
