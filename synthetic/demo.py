@@ -1,0 +1,50 @@
+"""A clinic of fictional patients, whose drawn photos go through the real pipeline."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from woundtrack.core.errors import InputError
+from woundtrack.records.clinic import open_clinic
+from woundtrack.synthetic.demo_stories import STORIES
+from woundtrack.synthetic.demo_visits import enter_story
+
+NOTICE = "FICTIONAL.txt"
+"""The file that tells the demo's folder from a real clinic's."""
+
+_DATABASE, _FILES = "records.sqlite", "files"
+_UNFINISHED = ".unfinished-demo-"
+
+
+def prepare_demo(data_dir: Path) -> None:
+    """Makes the demo, dated back from today, unless the folder already holds it."""
+    folder = data_dir.expanduser()
+    if (folder / _DATABASE).exists():
+        if (folder / NOTICE).exists():
+            return
+        raise InputError(f"{folder} holds a clinic's records. Give the demo a folder of its own.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=_UNFINISHED, dir=folder) as unfinished:
+        made = Path(unfinished)
+        _enter_stories(made)
+        shutil.copytree(made / _FILES, folder / _FILES, dirs_exist_ok=True)
+        words = "Every patient here is fictional. Delete this folder to start the demo afresh.\n"
+        (folder / NOTICE).write_text(words, encoding="utf-8")
+        # Last and in one step: without its database, a folder holds no demo.
+        (made / _DATABASE).replace(folder / _DATABASE)
+    for abandoned in folder.glob(f"{_UNFINISHED}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+
+
+def _enter_stories(folder: Path) -> None:
+    clinic = open_clinic(folder)
+    # One patient's photo is drawn and filed while another's is in the networks.
+    pool = ThreadPoolExecutor(2)
+    try:
+        list(pool.map(partial(enter_story, clinic), STORIES, count(1)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+        clinic.engine.dispose()
