@@ -57,7 +57,9 @@ def open_clinic(
     """Creates the folder, for its owner alone, and its tables where they are missing."""
     folder = Path(data_dir or default_data_dir()).expanduser().resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    folder.chmod(0o700)
+    if not any(folder.iterdir()):  # A folder already in use may not be ours to close.
+        folder.chmod(0o700)
+    (folder / "files").mkdir(mode=0o700, exist_ok=True)
     engine = sqlite_engine(folder / "records.sqlite")
     migrate(engine)
     return Clinic(folder, engine, FileStore(str(folder / "files")), clock)

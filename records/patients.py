@@ -36,9 +36,7 @@ def update_patient(
     with audited(clinic, actor, "edit patient") as tx:
         row = tx.editable(PatientRow, patient_id)
         if tx.revise(row, details, based_on):
-            wounds = [wound for wound in wounds_of(tx.session, row.id) if not wound.void_reason]
-            days = [day for w in wounds for day in (w.details.onset, *visit_days(tx, w)) if day]
-            first = {"the patient's first record": min(days, default=row.ended_on)}
+            first = {"the patient's first record": min(_days(tx, row), default=row.ended_on)}
             check_day(tx, "born_on", details.born_on, not_after=first)
             index_patient(tx, row)
             tx.save(row)
@@ -99,7 +97,8 @@ def end_care(
         if (row.state, row.ended_on) != (state, day):
             if row.state is not PatientState.IN_CARE:
                 raise InputError("This patient's care has already ended. Resume it first.")
-            check_day(tx, "day", day, birth_of(row))
+            last = {"the patient's last record": max(_days(tx, row), default=None)}
+            check_day(tx, "day", day, birth_of(row) | last)
             for wound in wounds_of(tx.session, row.id):
                 if wound.state is WoundState.OPEN and not wound.void_reason:
                     close(tx, wound, WoundState(state.value), day)
@@ -139,3 +138,9 @@ def index_patient(tx: Transaction, row: PatientRow) -> None:
     row.record_key, row.born_on, row.ward = key, details.born_on, details.ward
     row.name_key = matching.name_key(details.name)
     row.search_text = matching.search_text(details.name, details.record_number)
+
+
+def _days(tx: Transaction, patient: PatientRow) -> list[date]:
+    """Of every onset and confirmed visit."""
+    wounds = [wound for wound in wounds_of(tx.session, patient.id) if not wound.void_reason]
+    return [day for wound in wounds for day in (wound.details.onset, *visit_days(tx, wound)) if day]

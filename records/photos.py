@@ -44,6 +44,7 @@ def add_photo(
 ) -> Visit:
     """Begins the visit if it is new. A photo that held the role before becomes an extra.
 
+    A file that the visit already holds is not added again.
     Without an assessment, revision 0 is empty. Passing the `opened` photo saves decoding it again.
     """
     photo, files = opened or open_photo(original), clinic.files

@@ -65,6 +65,7 @@ class ChangeRow(SQLModel, table=True):
 
 class PatientRow(Filed, table=True):
     __tablename__ = "patient"
+    __table_args__ = (Index("ix_patient_search", "search_text", "id"),)
     details: PatientDetails = json_field(PatientDetails)
     state: PatientState = choice_field(PatientState, default=PatientState.IN_CARE)
     ended_on: date | None = None
@@ -158,15 +159,19 @@ class Glance:
     awaiting_visit_id: str | None
 
 
+_ORDER = ("rank", "due_on", "wound_id")
+_COUNTED = ("awaiting", "last_seen_on")  # In a filter's index, so that counting reads no row.
+
+
 class SummaryRow(SQLModel, table=True):
     """One for each open wound, rebuilt by every write to its patient."""
 
     __tablename__ = "summary"
     __table_args__ = (
-        Index("ix_summary_order", "rank", "due_on", "wound_id"),
-        Index("ix_summary_awaiting", "awaiting", "rank", "due_on", "wound_id"),
-        Index("ix_summary_ward", "ward", "rank", "due_on", "wound_id"),
-        Index("ix_summary_type", "wound_type", "rank", "due_on", "wound_id"),
+        Index("ix_summary_order", *_ORDER),
+        Index("ix_summary_awaiting", "awaiting", *_ORDER),
+        Index("ix_summary_ward", "ward", *_ORDER, *_COUNTED, "wound_type"),
+        Index("ix_summary_type", "wound_type", *_ORDER, *_COUNTED, "ward"),
     )
     wound_id: str = Field(foreign_key="wound.id", primary_key=True)
     patient_id: str = Field(foreign_key="patient.id", index=True)

@@ -20,6 +20,8 @@ from woundtrack.records.views import Patient, Wound
 
 Conditions = list[ColumnElement[bool]]
 
+_FEW_WOUNDS = 200
+
 
 @dataclass(frozen=True)
 class WorklistItem:
@@ -71,15 +73,14 @@ def get_worklist(
     with audited(clinic, actor, "view worklist") as tx:
         today = tx.today
         seen = col(SummaryRow.last_seen_on) == today
-        filters = _filters(search, ward, wound_type)
+        filters = _filters(tx, search, ward, wound_type)
         if seen_today is not None:
             filters.append(
                 seen if seen_today else col(SummaryRow.last_seen_on).is_distinct_from(today)
             )
         worrying, calm = col(SummaryRow.rank) < CALM_RANK, col(SummaryRow.rank) == CALM_RANK
         overdue, awaiting = col(SummaryRow.due_on) < today, col(SummaryRow.awaiting) == true()
-        counted: list[Conditions] = [[], [worrying], [overdue], [awaiting], [seen]]
-        total, *counts = (_count(tx, filters + more) for more in counted)
+        total, *counts = _counts(tx, filters, [true(), worrying, overdue, awaiting, seen])
         page_count = max(1, -(-total // page_size))
         page = min(max(page, 1), page_count)
         # Each band is a range of an index, so that today's order needs no sort and no rewrite.
@@ -91,16 +92,21 @@ def get_worklist(
         )
         wound_ids: list[str] = []
         for band in bands:
-            if room := page * page_size - len(wound_ids):
+            if room := min(total, page * page_size) - len(wound_ids):
                 wound_ids += _first(tx, filters + band, room)
         items = _items(tx, wound_ids[(page - 1) * page_size :])
         return Worklist(today, items, page, page_count, total, *counts)
 
 
-def _filters(search: str, ward: str | None, wound_type: WoundType | None) -> Conditions:
+def _filters(
+    tx: Transaction, search: str, ward: str | None, wound_type: WoundType | None
+) -> Conditions:
     filters: Conditions = []
     if words := matches(search):
-        filters.append(col(SummaryRow.patient_id).in_(select(PatientRow.id).where(*words)))
+        # A narrow search is run once, not again for each count and band.
+        found = col(SummaryRow.patient_id).in_(select(PatientRow.id).where(*words))
+        few = tx.session.exec(select(SummaryRow.wound_id).where(found).limit(_FEW_WOUNDS)).all()
+        filters.append(col(SummaryRow.wound_id).in_(few) if len(few) < _FEW_WOUNDS else found)
     if ward:
         filters.append(col(SummaryRow.ward) == ward)
     if wound_type:
@@ -108,8 +114,13 @@ def _filters(search: str, ward: str | None, wound_type: WoundType | None) -> Con
     return filters
 
 
-def _count(tx: Transaction, conditions: Conditions) -> int:
-    return tx.session.exec(select(func.count()).select_from(SummaryRow).where(*conditions)).one()
+def _counts(tx: Transaction, filters: Conditions, kinds: Conditions) -> list[int]:
+    """With filters, one pass over what they leave. Without, each kind's own index is quicker."""
+    if filters:
+        counts = select(*(func.count().filter(kind) for kind in kinds)).select_from(SummaryRow)
+        return list(tx.session.connection().execute(counts.where(*filters)).one())
+    count = select(func.count()).select_from(SummaryRow)
+    return [tx.session.exec(count.where(kind)).one() for kind in kinds]
 
 
 def _first(tx: Transaction, conditions: Conditions, limit: int) -> list[str]:

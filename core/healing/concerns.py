@@ -41,10 +41,11 @@ def clinical_concerns(course: Course, progress: Progress, rules: Rules) -> tuple
     """Those that change only when the record does, the most worrying first."""
     visits = [seen for seen in course.observations if seen.day >= (course.reopened_on or date.min)]
     both = (progress.traced, progress.ruler)
+    in_use = [one for one, other in (both, both[::-1]) if not _superseded(one, other)]
     since = course.sizes_since
     return (
         *_from_findings(visits),
-        *(concern for series in both for concern in _growth(series, since, rules)),
+        *(concern for series in in_use for concern in _growth(series, since, rules)),
         *_worse_tissue([point for point in progress.tissue if point.day >= since], rules),
         *(concern for series in both for concern in _behind_target(series)),
     )
@@ -94,6 +95,12 @@ def _from_findings(visits: Sequence[Observation]) -> Iterator[Concern]:
         yield Concern(ConcernKind.EXUDATE, f"Exudate rose from {old_amount} to {amount} on {day}")
 
 
+def _superseded(series: Series, other: Series) -> bool:
+    """Whether the other method has since measured twice, and so can speak for growth alone."""
+    last = series.latest.day if series.latest else date.min
+    return len({p.day for p in other.points if p.day > last and p.whole_cm2 is not None}) >= 2
+
+
 def _growth(series: Series, since: date, rules: Rules) -> Iterator[Concern]:
     points = [point for point in series.points if point.area_cm2 is not None and point.day >= since]
     while points:
@@ -131,7 +138,8 @@ def _grown(earlier: AreaPoint, later: AreaPoint, name: str, rules: Rules) -> str
     )
     return (
         f"grew {amount}{name} {format_day(earlier.day)}: "
-        f"{format_area(old)} to {format_area(new, later.at_least)}{format_caveats(changes)}"
+        f"{format_area(old)} to {format_area(new, later.at_least)} "
+        f"on {format_day(later.day)}{format_caveats(changes)}"
     )
 
 
@@ -146,6 +154,7 @@ def _worse_tissue(points: Sequence[TissuePoint], rules: Rules) -> Iterator[Conce
     if len(ends) < 2:
         return
     old, new = ends[-2:]
+    changes = new.tracing.changes_since(old.tracing)
     for tissue in (Tissue.ESCHAR, Tissue.SLOUGH):
         before, now = old.bed_pct[tissue], new.bed_pct[tissue]
         # A share also rises when the rest of the wound closes around the same patch.
@@ -154,7 +163,7 @@ def _worse_tissue(points: Sequence[TissuePoint], rules: Rules) -> Iterator[Conce
             yield Concern(
                 ConcernKind.TISSUE,
                 f"{tissue.name.capitalize()} rose from {before:.0f}% to {now:.0f}% of the wound "
-                f"bed on {format_day(new.day)}",
+                f"bed on {format_day(new.day)}{format_caveats(changes)}",
             )
 
 

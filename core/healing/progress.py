@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from woundtrack.core.healing.course import Course, Rules
+from woundtrack.core.healing.course import Course, Rules, Tracing
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.push import Push, push_score
 from woundtrack.core.healing.series import Method, Phase, Series, area_series
@@ -19,6 +19,7 @@ class TissuePoint:
     """Out of the whole wound bed, so the four stack to 100."""
     cm2: ByTissue | None
     at_least: bool
+    tracing: Tracing
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Progress:
 def progress_of(course: Course, rules: Rules) -> Progress:
     traced = area_series(course, Method.TRACED, rules)
     tissue = tuple(
-        TissuePoint(p.visit_id, p.day, p.phase, bed_pct, p.tracing.tissue_cm2, p.at_least)
+        TissuePoint(
+            p.visit_id, p.day, p.phase, bed_pct, p.tracing.tissue_cm2, p.at_least, p.tracing
+        )
         for p in traced.points
         if p.tracing and (bed_pct := p.tracing.bed_pct)
     )

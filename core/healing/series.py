@@ -199,8 +199,9 @@ def _four_weeks(start: AreaPoint, later: Sequence[AreaPoint], target_pct: float)
     assert start.area_cm2
     due_on = start.day + timedelta(TARGET_DAY)
     target = FourWeeks(target_pct, start.area_cm2 * (1 - target_pct / 100), due_on)
-    # Reversed, so that the later of two equally near visits is judged.
-    for point in sorted(later[::-1], key=lambda point: abs(point.day - due_on)):
+    # Of two equally near, the later is judged.
+    nearest_last = sorted(later, key=lambda point: -abs(point.day - due_on))
+    for point in reversed(nearest_last):
         if point.area_cm2 is None or abs(point.day - due_on).days > TARGET_WINDOW_DAYS:
             continue
         reduction = area_reduction_pct(start.area_cm2, point.area_cm2)

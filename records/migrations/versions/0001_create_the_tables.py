@@ -65,6 +65,7 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_patient_born_on"), ["born_on"], unique=False)
         batch_op.create_index(batch_op.f("ix_patient_name_key"), ["name_key"], unique=False)
         batch_op.create_index(batch_op.f("ix_patient_record_key"), ["record_key"], unique=True)
+        batch_op.create_index("ix_patient_search", ["search_text", "id"], unique=False)
         batch_op.create_index(batch_op.f("ix_patient_ward"), ["ward"], unique=False)
 
     op.create_table(
@@ -135,10 +136,14 @@ def upgrade() -> None:
         batch_op.create_index("ix_summary_order", ["rank", "due_on", "wound_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_summary_patient_id"), ["patient_id"], unique=False)
         batch_op.create_index(
-            "ix_summary_type", ["wound_type", "rank", "due_on", "wound_id"], unique=False
+            "ix_summary_type",
+            ["wound_type", "rank", "due_on", "wound_id", "awaiting", "last_seen_on", "ward"],
+            unique=False,
         )
         batch_op.create_index(
-            "ix_summary_ward", ["ward", "rank", "due_on", "wound_id"], unique=False
+            "ix_summary_ward",
+            ["ward", "rank", "due_on", "wound_id", "awaiting", "last_seen_on", "wound_type"],
+            unique=False,
         )
 
     op.create_table(
