@@ -9,7 +9,6 @@ from datetime import date, timedelta
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -129,9 +128,9 @@ def main() -> None:
             print(f"{count} patients filled in {_seconds(partial(fill, clinic, count)):.0f} s")
             reads.append(_reads(clinic))
         for name in reads[0]:
-            # In turns, so that other load on the machine falls on both alike.
+            # In turns, and the fastest of each, so that other load on the machine drops out.
             turns = [[_seconds(each[name]) for each in reads] for _ in range(41)]
-            small, large = (1000 * median(times) for times in zip(*turns, strict=True))
+            small, large = (1000 * min(times) for times in zip(*turns, strict=True))
             print(f"{name:20} {small:5.1f} ms {large:5.1f} ms  × {large / small:.2f}")
 
 
