@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from woundtrack.core import wording
 from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Box
 from woundtrack.core.labels import LabelMap
@@ -109,9 +110,9 @@ def _sizes(tracing: Tracing) -> Json | None:
     total = measure(tracing.labels, tracing.scale, tracing.head_degrees or 0).total
     if not total or not total.dimensions:
         return None
+    sizes, cut = total.dimensions, total.cut_by_frame
+    length = wording.amount(sizes.length_cm, "cm", at_least=cut).removesuffix(" cm")
     return {
-        "area_cm2": total.dimensions.area_cm2,
-        "length_cm": total.dimensions.length_cm,
-        "width_cm": total.dimensions.width_cm,
-        "at_least": total.cut_by_frame,
+        "area": wording.amount(sizes.area_cm2, "cm²", at_least=cut),
+        "spans": f"{length} × {wording.amount(sizes.width_cm, 'cm')}",
     }

@@ -48,8 +48,9 @@ def edit_tracing(
     refreshes and revisions. `on_draft` gets unsaved work to keep, or empty bytes when there is
     none; give the latest back as `draft`.
 
-    To accept a result, store it, drop the draft and pass the result as `start` from then on. To
-    refuse it, say why: the work stays on the canvas and in the draft, even if `start` changes.
+    To accept a result, store it, drop the draft, and rerun with it as `start` or without the
+    editor. To refuse it, say why: the work stays on the canvas and in the draft, even if `start`
+    changes. Drawing and zooming rerun the page, so a message must outlast one run.
     """
     backend = Backend(photo, start, model, key, draft, on_draft, fill_tissue)
     widget_key = f"editor-{backend.target}"

@@ -1,6 +1,7 @@
 // The buttons, sliders and keys. A button says in the markup what it does and which key presses it.
 
 const BRUSH_STEP = 1.25;
+const DOUBLE_PRESS_MS = 700;
 
 export class Controls {
   tool = "brush";
@@ -8,6 +9,7 @@ export class Controls {
   isPeeking = false;
   isSizingBrush = false;
   isSpaceHeld = false;
+  #lastPress = null;
 
   /** `actions` are by the buttons' data-action, and get their data-value. */
   constructor(root, actions, onChange) {
@@ -21,9 +23,14 @@ export class Controls {
         });
       }
     };
-    listen(root, "click", ({ target }) => {
+    listen(root, "click", ({ target, timeStamp }) => {
       const button = target.closest("button[data-action]");
+      const isDouble =
+        button === this.#lastPress?.button &&
+        timeStamp - this.#lastPress.timeStamp < DOUBLE_PRESS_MS;
+      this.#lastPress = { button, timeStamp };
       if (!button || button.getAttribute("aria-disabled") === "true") return;
+      if (isDouble && "once" in button.dataset) return;
       actions[button.dataset.action](button.dataset.value);
     });
     listen(root, "input", ({ target }) => (this.isSizingBrush = target.name === "brush-size"));
@@ -75,7 +82,8 @@ export class Controls {
     if (chord === "P" || (chord === " " && event.target.matches(".peek"))) this.isPeeking = isDown;
     else if (chord === " " && !isOnControl) this.isSpaceHeld = isDown;
     else if (!isDown) return;
-    else if (chord === "[" || chord === "]") this.#resizeBrush(chord === "]" ? BRUSH_STEP : 1 / BRUSH_STEP);
+    else if (chord === "[" || chord === "]")
+      this.#resizeBrush(chord === "]" ? BRUSH_STEP : 1 / BRUSH_STEP);
     else if (chord === "ESCAPE") actions.cancel();
     else if (!this.#press(chord)) return;
     event.preventDefault();
@@ -86,8 +94,8 @@ export class Controls {
   }
 
   #press(chord) {
-    const button = [...this.root.querySelectorAll("button[data-action][aria-keyshortcuts]")].find((each) =>
-      each.getAttribute("aria-keyshortcuts").toUpperCase().split(" ").includes(chord),
+    const button = [...this.root.querySelectorAll("button[data-action][aria-keyshortcuts]")].find(
+      (each) => each.getAttribute("aria-keyshortcuts").toUpperCase().split(" ").includes(chord),
     );
     button?.click();
     return Boolean(button);

@@ -15,13 +15,11 @@ import { Viewport } from "./viewport.js";
 import { Work } from "./work.js";
 
 const ZOOM_STEP = 1.5;
-const DOUBLE_CLICK_MS = 700;
 const TISSUE_TOOLS = ["brush", "lasso", "patch"];
 
 export class Editor {
   notice = "";
   #frame = null;
-  #savePressedAt = -Infinity;
   #tissueTool = "brush";
 
   constructor(root, target, contents, link) {
@@ -29,12 +27,19 @@ export class Editor {
     const canvas = root.querySelector("canvas");
     const onChange = () => this.refresh();
     const onView = () => this.viewChanged();
-    this.work = new Work(target, contents, link, { onChange, onProblem: (text) => this.notify(text) });
+    this.work = new Work(target, contents, link, {
+      onChange,
+      onProblem: (text) => this.notify(text),
+    });
     this.viewport = new Viewport(contents.size);
     this.pictures = new Pictures(contents.overview, link, onView);
     this.stage = new Stage(canvas, this.viewport, this.pictures);
     this.controls = new Controls(root, this.#actions(), onChange);
-    this.gestures = new Gestures(canvas, this.viewport, { begin: (at) => this.#begin(at), onView, onChange });
+    this.gestures = new Gestures(canvas, this.viewport, {
+      begin: (at) => this.#begin(at),
+      onView,
+      onChange,
+    });
     this.tools = {
       brush: new Brush(this),
       lasso: new Lasso(this),
@@ -49,9 +54,14 @@ export class Editor {
       this.controls.tool = "outline";
       this.controls.staysInside = false;
     }
-    if (this.work.wasRestored) this.notice = "Your unsaved work is back. Undo shows what was saved.";
-    root.addEventListener("click", () => this.notify(""), { capture: true });
-    new ResizeObserver(() => this.#resize([canvas.clientWidth, canvas.clientHeight])).observe(canvas);
+    if (this.work.wasRestored)
+      this.notice = "Your unsaved work is back. Undo shows what was saved.";
+    root.addEventListener("click", ({ target }) => target !== canvas && this.notify(""), {
+      capture: true,
+    });
+    new ResizeObserver(() => this.#resize([canvas.clientWidth, canvas.clientHeight])).observe(
+      canvas,
+    );
   }
 
   setColours(colours) {
@@ -118,8 +128,6 @@ export class Editor {
   }
 
   #save() {
-    if (performance.now() - this.#savePressedAt < DOUBLE_CLICK_MS) return;
-    this.#savePressedAt = performance.now();
     this.link.hurry("scale");
     this.work.save(() => {
       if (!this.tools.scale.isUnfinished) return true;
@@ -153,7 +161,8 @@ export class Editor {
       head: (degrees) => work.change({ head: Number(degrees) }),
       fill: () => work.fillTissue(work.tracing.rows),
       // A scale or a direction that only the person could give is not the model's to take away.
-      reset: () => work.change({ rows: work.model.rows, scale: work.model.scale ?? work.tracing.scale }),
+      reset: () =>
+        work.change({ rows: work.model.rows, scale: work.model.scale ?? work.tracing.scale }),
       clear: () => {
         work.change({ rows: emptyRows(work.size[1]) });
         this.#chooseTool("outline");

@@ -68,7 +68,8 @@ export class Gestures {
     this.canvas.setPointerCapture(event.pointerId);
     const at = this.#position(event);
     this.#pointers.set(event.pointerId, { at, type: event.pointerType });
-    const onlyMoves = this.#pointers.size > 1 || event.button > 0 || (isFinger && sincePen < PEN_IN_HAND_MS);
+    const onlyMoves =
+      this.#pointers.size > 1 || event.button > 0 || (isFinger && sincePen < PEN_IN_HAND_MS);
     this.stroke?.cancel?.();
     this.stroke = onlyMoves ? null : this.begin(this.viewport.toPhoto(at));
   }
@@ -78,6 +79,8 @@ export class Gestures {
     const pointer = this.#pointers.get(event.pointerId);
     this.hover = event.pointerType !== "touch" || this.stroke ? this.viewport.toPhoto(at) : null;
     if (!pointer) return;
+    const from = pointer.at;
+    pointer.at = at;
     if (this.stroke) {
       const steps = event.getCoalescedEvents?.() ?? [];
       for (const step of steps.length ? steps : [event]) {
@@ -87,12 +90,11 @@ export class Gestures {
     }
     const other = [...this.#pointers.values()].find((each) => each !== pointer)?.at;
     if (other) {
-      const spread = Math.max(1, distance(at, other)) / Math.max(1, distance(pointer.at, other));
-      this.viewport.move(midpoint(pointer.at, other), midpoint(at, other), spread);
+      const spread = Math.max(1, distance(at, other)) / Math.max(1, distance(from, other));
+      this.viewport.move(midpoint(from, other), midpoint(at, other), spread);
     } else {
-      this.viewport.move(pointer.at, at);
+      this.viewport.move(from, at);
     }
-    pointer.at = at;
     this.onView();
   }
 

@@ -42,6 +42,8 @@ export class HeadTool {
   #pivot() {
     const { work, viewport } = this.editor;
     const wound = woundBox(work.tracing.rows);
-    return wound && boxHolds(viewport.visibleBox, boxCentre(wound)) ? boxCentre(wound) : viewport.centre;
+    return wound && boxHolds(viewport.visibleBox, boxCentre(wound))
+      ? boxCentre(wound)
+      : viewport.centre;
   }
 }

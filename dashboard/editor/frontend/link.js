@@ -1,6 +1,8 @@
 // Requests to the server, one at a time and in order. Streamlit drops what is sent while the
 // connection is down, so each is sent again until its reply comes.
 
+import { clamp } from "./geometry.js";
+
 const FIRST_RETRY_MS = 2500;
 const LAST_RETRY_MS = 10000;
 
@@ -21,11 +23,11 @@ export class Link {
    * `build()` makes the body when its turn comes, or null to skip it. A later request on the same
    * topic replaces one that has not left yet, and starts the delay again.
    */
-  ask(topic, build, onReply, delayMs = 0) {
+  ask(topic, build, onReply, { delayMs = 0, patienceMs = FIRST_RETRY_MS } = {}) {
     this.#withdraw(topic);
     const enqueue = () => {
       this.#withdraw(topic);
-      this.#queue.push({ topic, build, onReply });
+      this.#queue.push({ topic, build, onReply, patienceMs });
       this.#sendNext();
     };
     if (delayMs) this.#waiting.set(topic, { enqueue, timer: setTimeout(enqueue, delayMs) });
@@ -71,7 +73,7 @@ export class Link {
       if (!body) continue;
       // randomUUID needs HTTPS, which a clinic's own network may lack.
       this.#sent = { ...request, id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
-      this.#repeat({ id: this.#sent.id, body }, FIRST_RETRY_MS);
+      this.#repeat({ id: this.#sent.id, body }, request.patienceMs);
     }
   }
 
@@ -80,7 +82,7 @@ export class Link {
     this.#retryTimer = setTimeout(() => {
       this.isLate = true;
       this.onLate();
-      this.#repeat(message, Math.min(LAST_RETRY_MS, 1.5 * patienceMs));
+      this.#repeat(message, clamp(LAST_RETRY_MS, patienceMs, 1.5 * patienceMs));
     }, patienceMs);
   }
 }

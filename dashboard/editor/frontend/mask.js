@@ -54,10 +54,13 @@ export class Mask {
     });
     crossings.forEach((row, y) => {
       let winding = 0;
-      row.sort((a, b) => a[0] - b[0]).forEach(([x, turn], index) => {
-        winding += turn;
-        if (winding) this.addSpan(y, x, row[index + 1][0], winding > 0 ? CLOCKWISE : ANTICLOCKWISE);
-      });
+      row
+        .sort((a, b) => a[0] - b[0])
+        .forEach(([x, turn], index) => {
+          winding += turn;
+          if (winding)
+            this.addSpan(y, x, row[index + 1][0], winding > 0 ? CLOCKWISE : ANTICLOCKWISE);
+        });
     });
   }
 }

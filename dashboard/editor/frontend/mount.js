@@ -15,7 +15,8 @@ class Mount {
   constructor(target, template) {
     this.target = target;
     this.root = document.importNode(template.content.firstElementChild, true);
-    const transmit = (message) => this.root.isConnected && this.trigger("request", { target, ...message });
+    const transmit = (message) =>
+      this.root.isConnected && this.trigger("request", { target, ...message });
     this.link = new Link(transmit, () => this.editor?.refresh());
   }
 
@@ -24,12 +25,16 @@ class Mount {
     if (this.root.parentNode === parent) return;
     parent.querySelector(".editor")?.remove();
     parent.append(this.root);
+    // Streamlit fades a page while it reruns, which every draft makes it do.
+    parent.host.closest("[data-stale]")?.style.setProperty("opacity", "1");
     if (document.activeElement === document.body) this.root.focus({ preventScroll: true });
   }
 
   detach(parent) {
     if (this.root.parentNode !== parent) return;
     this.root.remove();
+    // A page that moves on after Save does so before its reply arrives.
+    if (this.link.isPending("save") && !this.link.isLate) this.editor.work.unsent.forget();
     this.#closeTimer = setTimeout(() => this.close(), RETURN_WITHIN_MS);
   }
 
@@ -47,7 +52,11 @@ class Mount {
     this.link.receive(reply);
     // Streamlit skips a run's output when a newer run overtakes it.
     if (this.editor?.work.fingerprint !== fingerprint && !this.link.isPending("load")) {
-      this.link.ask("load", () => ({ kind: "load" }), () => {});
+      this.link.ask(
+        "load",
+        () => ({ kind: "load" }),
+        () => {},
+      );
     }
     this.root.setAttribute("aria-busy", !this.editor);
     this.editor?.setColours(colours);
@@ -59,7 +68,9 @@ export default function render({ data, parentElement, setTriggerValue }) {
   const known = mountsByTarget.get(data.target);
   // Opened anew after it left the page: the page's draft rules, since it may have been discarded.
   if (known && !known.root.isConnected && known.opening !== data.opening) known.close();
-  const mount = mountsByTarget.get(data.target) ?? new Mount(data.target, parentElement.querySelector("template"));
+  const mount =
+    mountsByTarget.get(data.target) ??
+    new Mount(data.target, parentElement.querySelector("template"));
   mountsByTarget.set(data.target, mount);
   mount.attach(parentElement);
   mount.update(data, setTriggerValue);

@@ -36,8 +36,11 @@ export class OutlineTool {
   /** New wound is other wound bed until the model answers, so it never passes for a tissue. */
   #addWound(mask) {
     const { work } = this.editor;
-    const added = mergeRows(mask.rows, work.tracing.rows, (mark, label) => (mark && !label ? OTHER_BED : OUTSIDE));
-    if (work.change({ rows: paintRows(work.tracing.rows, added, (_, label) => label) })) work.fillTissue(added);
+    const added = mergeRows(mask.rows, work.tracing.rows, (mark, label) =>
+      mark && !label ? OTHER_BED : OUTSIDE,
+    );
+    if (work.change({ rows: paintRows(work.tracing.rows, added, (_, label) => label) }))
+      work.fillTissue(added);
   }
 
   #dragEdge(contour, index, from) {
@@ -58,7 +61,9 @@ export class OutlineTool {
       // Out along the new edge and back along the old: clockwise where the wound has gained.
       const swept = new Mask(work.size);
       swept.addLoop([...moved, ...offsets.map(at).reverse()]);
-      return paintRows(work.tracing.rows, swept.rows, (label, mark) => (mark === CLOCKWISE ? label || tissue : OUTSIDE));
+      return paintRows(work.tracing.rows, swept.rows, (label, mark) =>
+        mark === CLOCKWISE ? label || tissue : OUTSIDE,
+      );
     };
     return { move: (point) => (to = point), preview, end: () => work.change({ rows: preview() }) };
   }

@@ -41,7 +41,10 @@ class ColourGrid {
     this.origin = box.slice(0, 2);
     this.side = Math.ceil(Math.max(...boxSize(box)) / GRID_SIDE);
     [this.width, this.height] = boxSize(box).map((length) => Math.ceil(length / this.side));
-    const canvas = Object.assign(document.createElement("canvas"), { width: this.width, height: this.height });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: this.width,
+      height: this.height,
+    });
     const context = canvas.getContext("2d", { willReadFrequently: true });
     context.imageSmoothingQuality = "high";
     context.scale(1 / this.side, 1 / this.side);
@@ -51,7 +54,9 @@ class ColourGrid {
   }
 
   cellAt(point) {
-    const [column, line] = point.map((value, axis) => Math.floor((value - this.origin[axis]) / this.side));
+    const [column, line] = point.map((value, axis) =>
+      Math.floor((value - this.origin[axis]) / this.side),
+    );
     return clamp(line, 0, this.height - 1) * this.width + clamp(column, 0, this.width - 1);
   }
 
@@ -63,7 +68,10 @@ class ColourGrid {
   /** The cell's four corner pixels. */
   corners(cell) {
     const [x, y] = this.topLeft(cell);
-    return [x, x + this.side - 1].flatMap((column) => [[column, y], [column, y + this.side - 1]]);
+    return [x, x + this.side - 1].flatMap((column) => [
+      [column, y],
+      [column, y + this.side - 1],
+    ]);
   }
 
   neighbours(cell) {
@@ -82,8 +90,11 @@ class ColourGrid {
 
   flood(seed, range, isOpen) {
     const around = [seed, ...this.neighbours(seed)].map((cell) => this.colour(cell));
-    const median = [0, 1, 2].map((i) => around.map((c) => c[i]).sort((a, b) => a - b)[around.length >> 1]);
-    const isAlike = (cell) => Math.hypot(...this.colour(cell).map((value, i) => value - median[i])) <= range;
+    const median = [0, 1, 2].map(
+      (i) => around.map((c) => c[i]).sort((a, b) => a - b)[around.length >> 1],
+    );
+    const isAlike = (cell) =>
+      Math.hypot(...this.colour(cell).map((value, i) => value - median[i])) <= range;
     const patch = new Set([seed]);
     for (const cell of patch) {
       for (const next of this.neighbours(cell)) {
@@ -96,7 +107,9 @@ class ColourGrid {
   /** Takes in the specks that glare and noise leave inside a patch. */
   closeGaps(patch) {
     const grown = new Set([...patch].flatMap((cell) => [cell, ...this.neighbours(cell)]));
-    return new Set([...grown].filter((cell) => this.neighbours(cell).every((next) => grown.has(next))));
+    return new Set(
+      [...grown].filter((cell) => this.neighbours(cell).every((next) => grown.has(next))),
+    );
   }
 
   toMask(patch, photoSize) {

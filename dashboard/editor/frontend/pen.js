@@ -29,7 +29,11 @@ export class Pen {
 
   handle(point, radius = 6) {
     this.#circle(point, radius);
-    Object.assign(this.context, { fillStyle: this.accent, strokeStyle: "white", lineWidth: radius / 3 });
+    Object.assign(this.context, {
+      fillStyle: this.accent,
+      strokeStyle: "white",
+      lineWidth: radius / 3,
+    });
     this.context.fill();
     this.context.stroke();
   }
@@ -37,7 +41,11 @@ export class Pen {
   tag(point, text) {
     const { context } = this;
     const [x, y] = this.viewport.toScreen(point);
-    Object.assign(context, { font: "600 14px sans-serif", textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, {
+      font: "600 14px sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     const width = context.measureText(text).width + 20;
     context.beginPath();
     context.roundRect(x - width / 2, y - 14, width, 28, 14);
@@ -53,7 +61,10 @@ export class Pen {
   }
 
   #strokeWithHalo() {
-    for (const [strokeStyle, lineWidth] of [[HALO, 3.5], ["white", 1.75]]) {
+    for (const [strokeStyle, lineWidth] of [
+      [HALO, 3.5],
+      ["white", 1.75],
+    ]) {
       Object.assign(this.context, { strokeStyle, lineWidth, lineJoin: "round" });
       this.context.stroke();
     }

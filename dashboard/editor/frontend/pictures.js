@@ -17,7 +17,8 @@ export class Pictures {
 
   /** Onto a context whose coordinates are the photo's. */
   draw(context) {
-    for (const { image, box } of this.#loaded) context.drawImage(image, box[0], box[1], ...boxSize(box));
+    for (const { image, box } of this.#loaded)
+      context.drawImage(image, box[0], box[1], ...boxSize(box));
   }
 
   sharpen(viewport) {
@@ -26,7 +27,7 @@ export class Pictures {
       return this.overview && !this.#isSharp(box, viewport.zoom) ? { kind: "detail", box } : null;
     };
     const onReply = (reply) => reply.error || this.#decode("detail", reply);
-    this.link.ask("detail", build, onReply, DETAIL_DELAY_MS);
+    this.link.ask("detail", build, onReply, { delayMs: DETAIL_DELAY_MS });
   }
 
   get #loaded() {
@@ -36,7 +37,11 @@ export class Pictures {
   #isSharp(visible, zoom) {
     // The server sends no picture larger than the overview, nor finer than the photo.
     const { width, height } = this.overview.image;
-    const best = Math.min(1, zoom * devicePixelRatio, Math.max(width, height) / Math.max(...boxSize(visible)));
+    const best = Math.min(
+      1,
+      zoom * devicePixelRatio,
+      Math.max(width, height) / Math.max(...boxSize(visible)),
+    );
     return this.#loaded.some(
       ({ image, box }) =>
         boxHolds(box, visible) &&

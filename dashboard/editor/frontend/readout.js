@@ -13,29 +13,35 @@ const SCALE_SOURCES = {
 function sharesOf([granulation, slough, eschar, other]) {
   const three = granulation + slough + eschar;
   const percent = (part, whole) => (whole ? (100 * part) / whole : null);
-  return [...[granulation, slough, eschar].map((part) => percent(part, three)), percent(other, three + other)];
+  return [
+    ...[granulation, slough, eschar].map((part) => percent(part, three)),
+    percent(other, three + other),
+  ];
 }
 
+/** As core.wording.percent, which rounds a half to the even number. */
 function percentText(percent) {
   if (percent === null) return "–";
-  return percent > 0 && percent < 0.5 ? "<1%" : `${Math.round(percent)}%`;
+  if (percent > 0 && percent <= 0.5) return "<1%";
+  if (percent >= 99.5 && percent < 100) return ">99%";
+  return `${Math.round(percent) - (percent % 2 === 0.5 ? 1 : 0)}%`;
 }
 
-function sizeTexts({ tracing, measured }) {
-  const { sizes } = measured;
+function sizeTexts({ tracing, confirmed: { sizes }, isConfirmed }) {
   if (!hasWound(tracing.rows)) return ["No wound drawn", "Draw round it with Outline"];
   if (!tracing.scale) return ["No scale", "Use Scale to get sizes"];
-  if (!sizes) return ["–", measured.tracing === tracing ? "The scale does not fit this wound" : ""];
-  const area = `${sizes.at_least ? "At least " : ""}${sizes.area_cm2.toFixed(sizes.area_cm2 < 10 ? 2 : 1)} cm²`;
-  const spans = `${sizes.length_cm.toFixed(1)} × ${sizes.width_cm.toFixed(1)} cm`;
-  return [area, tracing.head === null ? `${spans}, head not set` : `${spans}, length × width`];
+  if (!sizes) return ["–", isConfirmed ? "The scale does not fit this wound" : ""];
+  return [
+    sizes.area,
+    `${sizes.spans}, ${tracing.head === null ? "head not set" : "length × width"}`,
+  ];
 }
 
 function statusText({ work, link }) {
   if (link.isLate) return "Waiting for the server. Your work is kept.";
   if (link.isPending("save")) return "Saving…";
   if (work.fillsPending) return "The model is filling in…";
-  if (work.isUnsaved) return work.confirmed === work.tracing ? "Not saved. Draft kept." : "Not saved";
+  if (work.isUnsaved) return work.isConfirmed ? "Not saved. Draft kept." : "Not saved";
   return work.isAccepted ? "Saved" : "No changes";
 }
 
@@ -53,11 +59,15 @@ export function showState(editor, rows) {
     }
   };
   const counts = countTissues(rows);
-  sharesOf(counts).forEach((percent, index) => setText(`[data-share="${index + 1}"]`, percentText(percent)));
+  sharesOf(counts).forEach((percent, index) =>
+    setText(`[data-share="${index + 1}"]`, percentText(percent)),
+  );
   const [area, spans] = sizeTexts(work);
   setText(".area", area);
   setText(".spans", spans);
-  root.querySelector(".sizes").setAttribute("aria-busy", work.measured.tracing.rows !== rows);
+  root
+    .querySelector(".sizes")
+    .setAttribute("aria-busy", !work.isConfirmed || rows !== work.tracing.rows);
   setText(".status", statusText(editor));
   setText(".notice", editor.notice);
   setText(".scale-source", SCALE_SOURCES[work.tracing.scale?.method] ?? "No scale");

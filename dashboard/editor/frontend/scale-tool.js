@@ -21,14 +21,16 @@ export class ScaleTool {
   constructor(editor) {
     this.editor = editor;
     this.fields = editor.controls.lengthFields;
-    for (const field of this.fields) field.addEventListener("input", () => this.#propose(TYPING_DELAY_MS));
+    for (const field of this.fields)
+      field.addEventListener("input", () => this.#propose(TYPING_DELAY_MS));
   }
 
   /** What to do next. */
   get guidance() {
     const { points, missing } = SCALE_METHODS[this.method];
     if (this.points.length < points) return missing;
-    if (!this.#lengths.every((cm) => cm > 0)) return "Type the true size in centimetres, such as 2.5.";
+    if (!this.#lengths.every((cm) => cm > 0))
+      return "Type the true size in centimetres, such as 2.5.";
     return "Drag a point to adjust it. Zoom in to be exact.";
   }
 
@@ -69,7 +71,9 @@ export class ScaleTool {
     const held = before[index] ?? from;
     const move = (to) => {
       this.points = [...before];
-      this.points[index] = viewport.intoPhoto(held.map((value, axis) => value + to[axis] - from[axis]));
+      this.points[index] = viewport.intoPhoto(
+        held.map((value, axis) => value + to[axis] - from[axis]),
+      );
     };
     move(from);
     return { move, cancel: () => (this.points = before), end: () => this.#propose(0) };
@@ -84,7 +88,9 @@ export class ScaleTool {
 
   get #lengths() {
     const fields = this.fields.slice(0, SCALE_METHODS[this.method].lengths);
-    return fields.map(({ value }) => (/^\s*\d*[.,]?\d*\s*$/.test(value) ? Number(value.replace(",", ".")) : NaN));
+    return fields.map(({ value }) =>
+      /^\s*\d*[.,]?\d*\s*$/.test(value) ? Number(value.replace(",", ".")) : NaN,
+    );
   }
 
   #enter(points, lengths) {
@@ -93,7 +99,9 @@ export class ScaleTool {
   }
 
   #request() {
-    const isComplete = this.points.length === SCALE_METHODS[this.method].points && this.#lengths.every((cm) => cm > 0);
+    const isComplete =
+      this.points.length === SCALE_METHODS[this.method].points &&
+      this.#lengths.every((cm) => cm > 0);
     return isComplete ? { kind: "scale", points: this.points, lengths_cm: this.#lengths } : null;
   }
 
@@ -107,7 +115,7 @@ export class ScaleTool {
       this.editor.work.change({ scale });
       this.#shown = this.editor.work.tracing.scale;
     };
-    this.editor.link.ask("scale", () => JSON.parse(asked), onReply, delayMs);
+    this.editor.link.ask("scale", () => JSON.parse(asked), onReply, { delayMs });
   }
 }
 

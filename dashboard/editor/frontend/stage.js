@@ -42,7 +42,10 @@ export class Stage {
     const pen = new Pen(this.context, this.viewport, getComputedStyle(this.canvas).color);
     const step = Math.ceil(EDGE_STEP_PX / this.viewport.zoom);
     for (const contour of contoursOf(rows)) {
-      pen.path(contour.filter((_, index) => index % step === 0), { closed: true });
+      pen.path(
+        contour.filter((_, index) => index % step === 0),
+        { closed: true },
+      );
     }
     return pen;
   }
@@ -57,7 +60,8 @@ export class Stage {
     for (let line = 0; line < height; line++) {
       const row = rows[Math.floor(top + (line + 0.5) / zoom)] ?? EMPTY_ROW;
       const index = (x) => line * width + clamp(Math.round((x - left) * zoom), 0, width);
-      for (let i = 2; i < row.length; i += 2) pixels.fill(words[row[i - 1]], index(row[i - 2]), index(row[i]));
+      for (let i = 2; i < row.length; i += 2)
+        pixels.fill(words[row[i - 1]], index(row[i - 2]), index(row[i]));
     }
     this.#tint.getContext("2d").putImageData(this.tintPixels, 0, 0);
   }

@@ -18,11 +18,15 @@ export class Viewport {
   }
 
   toPhoto(point) {
-    return point.map((value, axis) => this.centre[axis] + (value - this.screen[axis] / 2) / this.zoom);
+    return point.map(
+      (value, axis) => this.centre[axis] + (value - this.screen[axis] / 2) / this.zoom,
+    );
   }
 
   toScreen(point) {
-    return point.map((value, axis) => this.screen[axis] / 2 + (value - this.centre[axis]) * this.zoom);
+    return point.map(
+      (value, axis) => this.screen[axis] / 2 + (value - this.centre[axis]) * this.zoom,
+    );
   }
 
   intoPhoto(point) {
@@ -42,7 +46,9 @@ export class Viewport {
   showWound(box) {
     this.showPhoto();
     if (!box) return;
-    const size = boxSize(box).map((side) => Math.max(side / WOUND_SHARE_OF_VIEW, CLOSEST_OPENING_PIXELS));
+    const size = boxSize(box).map((side) =>
+      Math.max(side / WOUND_SHARE_OF_VIEW, CLOSEST_OPENING_PIXELS),
+    );
     this.centre = boxCentre(box);
     this.zoom = Math.max(this.zoom, this.#zoomToFit(size));
   }
@@ -53,7 +59,9 @@ export class Viewport {
     const smallest = this.#zoomToFit(boxSize(this.photoBox)) / 1.25;
     this.zoom = clamp(this.zoom * factor, smallest, Math.max(smallest, LARGEST_ZOOM));
     const landed = this.toPhoto(to);
-    this.centre = this.intoPhoto(this.centre.map((value, axis) => value + held[axis] - landed[axis]));
+    this.centre = this.intoPhoto(
+      this.centre.map((value, axis) => value + held[axis] - landed[axis]),
+    );
   }
 
   zoomBy(factor) {

@@ -5,11 +5,11 @@ import { UndoHistory, sameTracing, tracingFromJson, tracingToJson } from "./trac
 import { Unsent } from "./unsent.js";
 
 const DRAFT_DELAY_MS = 600;
+// Asking again would start the model over.
+const FILL_PATIENCE_MS = 20000;
 
 export class Work {
-  /** The server's sizes, and the tracing that they are of. */
-  measured = null;
-  /** The tracing that the server last took as a draft. */
+  /** The latest tracing that the server is known to hold, and its sizes. */
   confirmed = null;
   /** The tracing last handed to the page with Save, and the start that it replaces. */
   submitted = null;
@@ -22,8 +22,9 @@ export class Work {
     this.history = new UndoHistory(this.start);
     const unsaved = this.unsent.read() ?? contents.draft;
     this.wasRestored = Boolean(unsaved) && this.history.add(tracingFromJson(unsaved, this.size[1]));
+    // Which of the start and restored work the server holds is not known, so neither counts.
+    this.#confirm(this.wasRestored ? { ...this.start } : this.start, contents.sizes);
     if (this.wasRestored) this.#sendDraft();
-    else this.unsent.forget();
   }
 
   get tracing() {
@@ -32,6 +33,10 @@ export class Work {
 
   get isUnsaved() {
     return !sameTracing(this.tracing, this.start);
+  }
+
+  get isConfirmed() {
+    return this.confirmed.tracing === this.tracing;
   }
 
   /** Save was pressed, and the page has taken the result as its start. */
@@ -45,10 +50,9 @@ export class Work {
     if (contents.fingerprint === this.fingerprint) return;
     const wasUnsaved = this.isUnsaved;
     this.#read(contents);
-    if (!wasUnsaved) this.history.add(this.start);
-    if (!this.isUnsaved) return;
-    this.confirmed = null;
-    this.#sendDraft();
+    if (wasUnsaved && this.isUnsaved) return;
+    this.history.add(this.start);
+    this.#confirm(this.tracing, contents.sizes);
   }
 
   /** False when nothing changed. */
@@ -80,7 +84,9 @@ export class Work {
       const mask = mergeRows(untouched, filled, (open, label) => open && label);
       this.change({ rows: paintRows(this.tracing.rows, mask, (_, label) => label) });
     };
-    this.link.ask(Symbol(), () => this.#submission("fill", asked), onReply);
+    this.link.ask(Symbol(), () => this.#submission("fill", asked), onReply, {
+      patienceMs: FILL_PATIENCE_MS,
+    });
   }
 
   /** `isReady()` is asked when earlier requests have been answered. */
@@ -97,34 +103,34 @@ export class Work {
     this.fingerprint = contents.fingerprint;
     this.start = tracingFromJson(contents.start, this.size[1]);
     this.model = tracingFromJson(contents.model, this.size[1]);
-    this.measured = { tracing: this.start, sizes: contents.sizes };
+  }
+
+  #confirm(tracing, sizes) {
+    this.confirmed = { tracing, sizes };
+    if (this.isConfirmed) this.unsent.forget();
   }
 
   #changed() {
-    this.unsent.keep(tracingToJson(this.tracing));
+    if (this.isConfirmed) this.unsent.forget();
+    else this.unsent.keep(tracingToJson(this.tracing));
     this.#sendDraft();
     this.onChange();
   }
 
   #sendDraft() {
     // A draft that followed the save of the same tracing would outlive it.
-    this.#submit("draft", DRAFT_DELAY_MS, () => this.tracing !== this.confirmed);
+    this.#submit("draft", DRAFT_DELAY_MS, () => !this.isConfirmed);
   }
 
   #submit(kind, delayMs, shouldSend) {
     let tracing;
     const build = () => {
       tracing = this.tracing;
-      if (tracing === this.confirmed) this.unsent.forget();
       return shouldSend() ? this.#submission(kind, tracing) : null;
     };
-    const onReply = ({ error, sizes }) => {
-      if (error) return this.onProblem(error);
-      this.confirmed = tracing;
-      this.measured = { tracing, sizes };
-      if (tracing === this.tracing) this.unsent.forget();
-    };
-    this.link.ask(kind, build, onReply, delayMs);
+    const onReply = ({ error, sizes }) =>
+      error ? this.onProblem(error) : this.#confirm(tracing, sizes);
+    this.link.ask(kind, build, onReply, { delayMs });
   }
 
   #submission(kind, tracing) {
