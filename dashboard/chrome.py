@@ -8,16 +8,18 @@ from woundtrack.dashboard.text import plain
 
 FRONTEND = Path(__file__).with_name("frontend")
 
+
+def asset(name: str) -> str:
+    return (FRONTEND / name).read_text(encoding="utf-8")
+
+
 _CHROME = st.components.v2.component(
-    "chrome",
-    css=(FRONTEND / "pages.css").read_text(encoding="utf-8"),
-    js=(FRONTEND / "pages.js").read_text(encoding="utf-8"),
-    isolate_styles=False,
+    "chrome", css=asset("pages.css"), js=asset("pages.js"), isolate_styles=False
 )
 
 
 def show_chrome() -> None:
-    st.logo(str(FRONTEND / "logo.svg"))
+    st.logo(asset("logo.svg"))
     _CHROME(key="chrome")
     if news := st.session_state.pop("news", None):
         st.toast(plain(news), icon=":material/check_circle:")

@@ -16,6 +16,8 @@ from woundtrack.records.inputs import new_id
 
 Saved = TypeVar("Saved")
 
+_BLANKS: tuple[object, ...] = (None, "", [])
+
 
 @dataclass
 class _Opening:
@@ -27,6 +29,7 @@ class _Opening:
     shown: dict[str, Any] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     refusal: InputError | None = None
+    restored: bool = False
     finished: bool = False
 
     @property
@@ -43,12 +46,15 @@ class DraftForm:
 
     def __init__(self, key: str, saved: Mapping[str, Any] | None = None, version: int = 0) -> None:
         self.key = key
+        self.is_saved = False
+        """In this run."""
         self._saved: dict[str, Any] = to_jsonable_python(saved or {})
         opening: _Opening | None = view_state().get(key)
         # A second press on Save repeats the first, with the same id and values.
         if not opening or (opening.finished and not st.session_state.get(self._key_of("submit"))):
-            draft = load_draft(clinic(), actor(), key) or {"based_on": version}
-            opening = view_state()[key] = _Opening(**draft)
+            draft = load_draft(clinic(), actor(), key)
+            opening = _Opening(**draft, restored=True) if draft else _Opening(version)
+            view_state()[key] = opening
         self._opening = opening
         # Not in callbacks, which are skipped when a newer run overtakes this one.
         entered = {
@@ -72,6 +78,11 @@ class DraftForm:
         return bool(self._opening.changes)
 
     @property
+    def is_restored(self) -> bool:
+        """Whether it opened on work left unsaved earlier."""
+        return self._opening.restored
+
+    @property
     def refusal(self) -> InputError | None:
         """Why the last save did not go through."""
         return self._opening.refusal
@@ -81,18 +92,27 @@ class DraftForm:
 
     def filled(self, *names: str) -> dict[str, Any]:
         """Leaves out the blanks, so that a model's defaults apply."""
-        return {name: self[name] for name in names if self[name] not in (None, "", [])}
+        return {name: self[name] for name in names if self[name] not in _BLANKS}
 
     def set(self, **values: object) -> None:
         opening = self._opening
-        new = {name: v for name, v in to_jsonable_python(values).items() if v != self[name]}
+        new = {
+            name: v for name, v in to_jsonable_python(values).items() if not _same(v, self[name])
+        }
         if not new:
             return
-        opening.changes |= new
+        opening.changes = {
+            name: value
+            for name, value in (opening.changes | new).items()
+            if not _same(value, self._saved.get(name))
+        }
         opening.errors = {name: words for name, words in opening.errors.items() if name not in new}
         if isinstance(opening.refusal, InvalidError) and not opening.errors:
             opening.refusal = None
-        save_draft(clinic(), actor(), self.key, opening.draft)
+        if opening.changes:
+            save_draft(clinic(), actor(), self.key, opening.draft)
+        else:
+            discard_draft(clinic(), actor(), self.key)
 
     def field(
         self,
@@ -117,13 +137,16 @@ class DraftForm:
         """The buttons. True once saved or cancelled, and the caller then moves on or reruns."""
         self.show_refusal()
         with st.container(horizontal=True):
-            pressed = st.button(label, key=self._key_of("submit"), type="primary")
+            pressed = self.submit_button(label)
             cancelled = bool(cancel) and st.button(cancel, key=self._key_of("cancel"))
         if pressed:
             self.attempt(save)
         elif cancelled:
             self.finish()
         return pressed or cancelled
+
+    def submit_button(self, label: str) -> bool:
+        return st.button(label, key=self._key_of("submit"), type="primary")
 
     def attempt(self, save: Callable[[], Saved]) -> Saved:
         """Returns only if `save` went through. Otherwise the page runs again, to say why."""
@@ -137,6 +160,7 @@ class DraftForm:
                 opening.based_on = error.version
                 save_draft(clinic(), actor(), self.key, opening.draft)
             st.rerun()
+        self.is_saved = True
         self.finish()
         return saved
 
@@ -158,3 +182,7 @@ class DraftForm:
 
     def _key_of(self, name: str) -> str:
         return f"{self.key}/{name}"
+
+
+def _same(one: object, other: object) -> bool:
+    return one == other or (one in _BLANKS and other in _BLANKS)

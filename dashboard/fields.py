@@ -31,10 +31,10 @@ def note(form: DraftForm, name: str, label: str) -> None:
 
 
 def number(form: DraftForm, name: str, label: str, step: float = 0.1) -> None:
-    """A whole `step` takes whole numbers."""
-    form.field(
-        name, st.number_input, label, value=None, step=step, format="%g" if step % 1 else "%d"
-    )
+    """With an `int` for a step, it takes whole numbers."""
+    digits = "%d" if isinstance(step, int) else "%g"
+    options: dict[str, Any] = {"value": None, "step": step, "format": digits}
+    form.field(name, st.number_input, label, lambda v: v if v is None else type(step)(v), **options)
 
 
 def day(form: DraftForm, name: str, label: str) -> None:

@@ -11,15 +11,7 @@ from woundtrack.core.labels import Tissue
 from woundtrack.core.measurement import Figures
 from woundtrack.core.palette import Palette
 
-_STYLE = """<style>
-.wt-bar {display: flex; height: 14px; border-radius: 7px; overflow: hidden; margin-bottom: 8px}
-.wt-table {width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums}
-.wt-table th {text-align: left; font-weight: 400}
-.wt-table td {text-align: right; font-weight: 600}
-.wt-table th, .wt-table td {padding: 6px 0; border-bottom: 1px solid #e3e6ea}
-.wt-swatch {display: inline-block; width: 12px; height: 12px; margin-right: 8px;
-  border-radius: 3px; box-shadow: inset 0 0 0 1px #0003}
-</style>"""
+PALETTE_NAMES = {Palette.CLINICAL: "Red, yellow, dark blue", Palette.STUDY: "Red, green, blue"}
 
 
 def show_advice(warnings: Sequence[Advice]) -> None:
@@ -27,15 +19,20 @@ def show_advice(warnings: Sequence[Advice]) -> None:
         st.warning(advice.message, icon=":material/photo_camera:")
 
 
-def show_figures(figures: Figures, palette: Palette) -> None:
-    area = wording.amount(figures.area_cm2, "cm²", at_least=figures.cut_by_frame)
+def show_no_wound() -> None:
+    st.info("No open wound was found. That does not mean that it has healed: check the photo.")
+
+
+def show_figures(figures: Figures, palette: Palette, wraps_around: bool = False) -> None:
+    at_least = figures.cut_by_frame or wraps_around
+    area = wording.amount(figures.area_cm2, "cm²", at_least=at_least)
     st.metric("Area", area if figures.dimensions else "No scale")
     bar = "".join(
         f'<div style="flex: {figures.pixels[tissue]}; background: {palette.hex(tissue)}"></div>'
         for tissue in Tissue
     )
-    rows = _tissue_rows(figures, palette) + _size_rows(figures)
-    st.html(f'{_STYLE}<div class="wt-bar">{bar}</div><table class="wt-table">{rows}</table>')
+    rows = _tissue_rows(figures, palette) + _size_rows(figures, at_least)
+    st.html(f'<div class="wt-bar">{bar}</div><table class="wt-table">{rows}</table>')
 
 
 def _row(heading: str, *cells: str) -> str:
@@ -60,7 +57,7 @@ def _tissue_rows(figures: Figures, palette: Palette) -> str:
     return rows
 
 
-def _size_rows(figures: Figures) -> str:
+def _size_rows(figures: Figures, at_least: bool) -> str:
     if not (sizes := figures.dimensions):
         return ""
     lengths = {
@@ -71,6 +68,5 @@ def _size_rows(figures: Figures) -> str:
         "Perimeter": sizes.perimeter_cm,
     }
     return "".join(
-        _row(name, wording.amount(cm, "cm", at_least=figures.cut_by_frame))
-        for name, cm in lengths.items()
+        _row(name, wording.amount(cm, "cm", at_least=at_least)) for name, cm in lengths.items()
     )

@@ -6,18 +6,21 @@ import streamlit as st
 
 from woundtrack.core.healing.wording import format_day
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.markup import anchor
 from woundtrack.records.views import Patient
 
 
 def show_patient_header(patient: Patient) -> None:
-    details = patient.details
-    facts = [f"Born {format_day(details.born_on)}", f"Record {details.record_number}", details.ward]
-    spans = "".join(f"<span>{escape(fact)}</span>" for fact in facts if fact)
+    spans = "".join(f"<span>{escape(fact)}</span>" for fact in facts_of(patient) if fact)
     if status := status_of(patient):
         spans += f'<span class="wt-tag">{escape(status)}</span>'
-    address = escape(routes.PATIENT.url(patient=patient.id))
-    name = f'<a href="{address}">{escape(details.name)}</a>'
+    name = anchor(routes.PATIENT.url(patient=patient.id), patient.details.name)
     st.container(key="patient-header").html(f'<div class="wt-patient">{name}{spans}</div>')
+
+
+def facts_of(patient: Patient) -> tuple[str, ...]:
+    details = patient.details
+    return f"Born {format_day(details.born_on)}", f"Record {details.record_number}", details.ward
 
 
 def status_of(patient: Patient) -> str:
@@ -29,5 +32,4 @@ def status_of(patient: Patient) -> str:
 
 def identity_of(patient: Patient) -> str:
     """Enough to tell two people of one name apart."""
-    details = patient.details
-    return f"{details.name}, born {format_day(details.born_on)}, record {details.record_number}"
+    return " · ".join(fact for fact in (patient.details.name, *facts_of(patient)) if fact)

@@ -11,7 +11,9 @@ import streamlit as st
 from woundtrack.dashboard import session
 from woundtrack.dashboard.text import plain
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.errors import NotFoundError
 from woundtrack.records.inputs import Actor
+from woundtrack.records.views import FiledPhoto, Visit
 
 Found = TypeVar("Found")
 
@@ -82,6 +84,13 @@ def ids_in_url() -> tuple[str | None, ...]:
 def from_url(parameter: str, read: Callable[[Clinic, Actor, str], Found]) -> Found:
     """Such as `from_url("wound", get_wound)`. An unknown id ends the page in `dead_end`."""
     return read(session.clinic(), session.actor(), st.query_params.get(parameter, ""))
+
+
+def photo_in_url(visit: Visit) -> FiledPhoto:
+    for photo in visit.photos:
+        if photo.id == st.query_params.get("photo"):
+            return photo
+    raise NotFoundError("photo")
 
 
 def dead_end(reason: object) -> None:

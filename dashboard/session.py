@@ -1,12 +1,15 @@
 """Which clinic is served, who is using it, and what lasts while they stay on one view."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from woundtrack.core.palette import Palette
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.inputs import Actor, system_actor
+
+Made = TypeVar("Made")
 
 _served: Clinic
 
@@ -37,3 +40,11 @@ def view_state() -> dict[str, Any]:
     """Emptied on going to another view, so nothing in it can follow to another patient."""
     state: dict[str, Any] = st.session_state["view-state"]
     return state
+
+
+def once_a_view(key: str, make: Callable[[], Made]) -> Made:
+    """Streamlit's own caches are shared among users, and would skip the audit."""
+    if key not in (state := view_state()):
+        state[key] = make()
+    made: Made = state[key]
+    return made

@@ -5,13 +5,12 @@ import streamlit as st
 from woundtrack.core import InputError, analyze
 from woundtrack.core.card_sheet import sheet_pdf
 from woundtrack.core.overlay import draw_overlay
-from woundtrack.core.palette import Palette
 from woundtrack.core.photo import open_photo
-from woundtrack.dashboard.figures import show_advice, show_figures
+from woundtrack.dashboard import session
+from woundtrack.dashboard.figures import show_advice, show_figures, show_no_wound
 from woundtrack.dashboard.text import plain
 
 SHOWN_SIDE = 1000
-PALETTES = {Palette.CLINICAL: "Red, yellow, dark blue", Palette.STUDY: "Red, green, blue"}
 
 st.title("Analyse a photo")
 st.caption("A quick look, filed under no patient and not stored.")
@@ -21,9 +20,7 @@ if upload is None:
     st.info(
         "Lay the card flat beside the wound, hold the camera parallel, and drop the photo above."
     )
-    st.download_button(
-        "Cards to print", sheet_pdf, "woundtrack-cards.pdf", icon=":material/print:"
-    )
+    st.download_button("Cards to print", sheet_pdf, "woundtrack-cards.pdf", icon=":material/print:")
     st.stop()
 
 if st.session_state.get("analysed", [None])[0] != upload.file_id:
@@ -35,22 +32,21 @@ if st.session_state.get("analysed", [None])[0] != upload.file_id:
     st.session_state["analysed"] = upload.file_id, photo.overview(SHOWN_SIDE), analyze(photo)
 _, pixels, assessment = st.session_state["analysed"]
 
+palette = session.palette()
 show_advice(assessment.warnings)
 picture, numbers = st.columns([3, 2], gap="large")
 with picture:
     image = st.empty()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        palette = st.selectbox("Colours", PALETTES, format_func=PALETTES.__getitem__)
-        if st.toggle("Overlay", value=True):
-            boxes = [wound.box for wound in assessment.wounds]
-            pixels = draw_overlay(
-                pixels, assessment.labels, palette, scale=assessment.scale, numbered=boxes
-            )
-    image.image(pixels, output_format="JPEG", width="stretch")
+    if st.toggle("Overlay", value=True):
+        boxes = [wound.box for wound in assessment.wounds]
+        pixels = draw_overlay(
+            pixels, assessment.labels, palette, scale=assessment.scale, numbered=boxes
+        )
+    image.image(pixels, output_format="JPEG", width="stretch", alt="The photo")
 with numbers:
     total, wounds = assessment.measurement.total, assessment.wounds
     if total is None:
-        st.info("No open wound was found. That does not mean that it has healed: check the photo.")
+        show_no_wound()
     elif len(wounds) == 1:
         show_figures(total, palette)
     else:

@@ -1,1 +1,66 @@
-"""Not built yet."""
+"""One visit: its photos and findings, to confirm or to look back on."""
+
+import streamlit as st
+
+from woundtrack.core.healing.wording import format_day
+from woundtrack.dashboard import routes
+from woundtrack.dashboard.capture import ask_another_photo
+from woundtrack.dashboard.findings_text import recorded
+from woundtrack.dashboard.markup import anchor, fact_list, line
+from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.tasks import Task, run_task, show_task_menu
+from woundtrack.dashboard.visit_form import ask_to_confirm, edit_visit
+from woundtrack.dashboard.visit_history import show_history, status_of
+from woundtrack.dashboard.visit_move import ask_to_move
+from woundtrack.dashboard.visit_photos import show_photos
+from woundtrack.dashboard.voiding import ask_to_void, show_voided
+from woundtrack.records.visits import get_visit
+
+found = routes.from_url("visit", get_visit)
+chart, visit = found.chart, found.visit
+editable = not (visit.void_reason or chart.wound.void_reason or chart.patient.void_reason)
+show_patient_header(chart.patient)
+wound_link = anchor(routes.WOUND.url(wound=visit.wound_id), chart.wound.details.name, "wt-wound")
+st.html(wound_link + line(status_of(visit)))
+
+tasks = {
+    "add-photo": Task("Add or retake a photo", lambda: ask_another_photo(chart, visit), wide=True),
+    "edit": Task("Edit findings", lambda: edit_visit(visit), wide=True),
+    "move": Task("Move to another wound", lambda: ask_to_move(chart.patient, visit)),
+    "void": Task("Void this visit", lambda: ask_to_void("visit", visit.id)),
+    "void-photo": Task(
+        "Void this photo", lambda: ask_to_void("photo", routes.photo_in_url(visit).id)
+    ),
+}
+if editable and run_task(tasks):
+    routes.VISIT.go(visit=visit.id)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    day = visit.details.day
+    st.title(f"Visit of {format_day(day)}" if day and visit.confirmed_at else "New visit")
+    if editable:
+        routes.VISIT.button(
+            "Add photo", ":material/add_a_photo:", visit=visit.id, action="add-photo"
+        )
+        show_task_menu("More", tasks, ["move", "void"], routes.VISIT, visit=visit.id)
+if visit.void_reason:
+    show_voided("visit", visit.id, visit.void_reason)
+
+with st.container():
+    if visit.photos:
+        show_photos(chart, visit, editable)
+    for photo in visit.voided_photos if editable else ():
+        show_voided("photo", photo.id, photo.void_reason or "")
+
+if editable and visit.awaiting_confirmation:
+    ask_to_confirm(visit)
+else:
+    findings, history = st.columns([3, 2], gap="medium")
+    with findings:
+        st.subheader("Findings")
+        st.html(fact_list(recorded(visit.details)) + line("Anything not listed was not assessed."))
+        if editable:
+            routes.VISIT.button("Edit findings", ":material/edit:", visit=visit.id, action="edit")
+    with history:
+        st.subheader("History")
+        show_history(visit)

@@ -1,0 +1,35 @@
+"""Pieces of HTML. Every word passed in is escaped."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from woundtrack.core.healing.concerns import Concern, ConcernKind
+
+
+def data_uri(content: bytes, media_type: str = "image/jpeg") -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def anchor(url: str, words: str, style: str = "") -> str:
+    return f'<a class="{style}" href="{escape(url)}">{escape(words)}</a>'
+
+
+def line(*facts: str, style: str = "wt-muted") -> str:
+    """Those that are not blank, between dots."""
+    return f'<div class="{style}">{escape(" · ".join(fact for fact in facts if fact))}</div>'
+
+
+def fact_list(facts: Mapping[str, str]) -> str:
+    pairs = (f"<dt>{escape(name)}</dt><dd>{escape(fact)}</dd>" for name, fact in facts.items())
+    return f'<dl class="wt-facts">{"".join(pairs)}</dl>'
+
+
+def concern_list(concerns: Iterable[Concern]) -> str:
+    return "".join(line(one.reason, style=f"wt-concern wt-{_weight(one)}") for one in concerns)
+
+
+def _weight(concern: Concern) -> str:
+    if concern.kind.rank < ConcernKind.GROWTH.rank:
+        return "urgent"
+    return "worrying" if concern.kind.rank < ConcernKind.OVERDUE.rank else "due"
