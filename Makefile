@@ -18,7 +18,9 @@ lint: $(VENV)/.all build/src/woundtrack
 	cd build/src && $(BIN)/lint-imports --config ../../pyproject.toml
 
 bench: $(VENV)/.all chromium
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.area
 
 chromium: $(VENV)/.all
 	@command -v chromium || command -v chromium-browser || \

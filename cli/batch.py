@@ -11,7 +11,7 @@ from rich.text import Text
 from woundtrack.cli.console import complain, printable, with_progress
 from woundtrack.cli.results import LABELS, OVERLAY, ResultFolder
 from woundtrack.core import wording
-from woundtrack.core.assessment import Advice, Assessment
+from woundtrack.core.assessment import CHECK_MESSAGE, Advice, Assessment
 from woundtrack.core.errors import InputError
 from woundtrack.core.manual_scale import scale_from_rectangle, scale_from_ruler
 from woundtrack.core.photo import Photo, open_photo
@@ -105,6 +105,8 @@ def _cells(assessment: Assessment) -> tuple[str, str, str]:
     if total is None:
         return wording.UNKNOWN, "No wound found", warnings
     area = wording.amount(total.area_cm2, "cm²", at_least=total.cut_by_frame)
+    if assessment.confidence and assessment.confidence.needs_check:
+        warnings += f" {CHECK_MESSAGE}"
     if len(assessment.wounds) > 1:
         area += f" ({len(assessment.wounds)} wounds)"
     return area, wording.tissue_sentence(total.shares), warnings

@@ -49,16 +49,17 @@ def evaluate(
     """Score a model set against labelled photos."""
     from woundtrack.core.pipeline import open_models
     from woundtrack.research.datasets import read_cases
-    from woundtrack.research.evaluation import assess_cases
-    from woundtrack.research.scores import summarise
+    from woundtrack.research.evaluation import assess_cases, score_run
 
     with one_line_errors():
         cases, model_set = read_cases(dataset, split), open_models(models)
+        if not cases:
+            raise InputError(f"{dataset}: no photo is in the {split} split")
         out.mkdir(parents=True, exist_ok=True)
         results = assess_cases(
             with_progress(cases, "Scoring"), model_set, outline_given=outline_given
         )
-        scores = summarise([counts for _, counts in results])
+        scores = score_run(results)
         text = json.dumps({"split": split, "model_version": model_set.version, **scores}, indent=2)
         (out / "metrics.json").write_text(text + "\n")
     typer.echo(text)

@@ -43,6 +43,7 @@ def _describe(figures: Figures | None) -> dict[str, Any]:
 COLUMNS = [
     *("photo", "stem", "status", "wound_count"),
     *_describe(None),
+    *("confidence", "needs_check"),
     *("scale_method", "taken_at", "model_version", "warning_codes", "error"),
 ]
 
@@ -63,6 +64,7 @@ class ResultFolder:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         stem = self._claim(source.stem, checksum)
         total, scale = assessment.measurement.total, assessment.scale
+        confidence = assessment.confidence
         document = {
             "photo": str(source),
             "photo_sha256": checksum,
@@ -70,6 +72,8 @@ class ResultFolder:
             **_describe(total),
             "warnings": [advice.message for advice in assessment.warnings],
             "warning_codes": list(assessment.warnings),
+            "confidence": confidence and round(confidence.probability, 3),
+            "needs_check": confidence and confidence.needs_check,
             "scale_method": scale and scale.method,
             "taken_at": assessment.taken_at and assessment.taken_at.isoformat(),
             "model_version": assessment.model_version,

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from woundtrack.core.geometry import Polygon
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.measurement import Figures, Measurement
 from woundtrack.core.proportions import Shares
@@ -46,6 +47,20 @@ _MESSAGES = {
 }
 
 
+CHECK_MESSAGE = "Check this one: the model is unsure of the outline."
+
+
+@dataclass(frozen=True)
+class Confidence:
+    probability: float
+    """That the outline has a Dice of at least 0.7 with one that people drew."""
+    needs_check: bool
+    agreement: float
+    """What the probability is calibrated from: the log odds that the two looks agree."""
+    doubtful: tuple[Polygon, ...]
+    """Around pixels whose label is in doubt, in photo pixels. One inside another is a hole."""
+
+
 @dataclass(frozen=True, eq=False)
 class Assessment:
     labels: LabelMap
@@ -54,6 +69,8 @@ class Assessment:
     warnings: tuple[Advice, ...]
     model_version: str
     taken_at: datetime | None
+    confidence: Confidence | None = None
+    """Unknown when the model drew no outline."""
 
     @property
     def status(self) -> Literal["ok", "no_wound"]:

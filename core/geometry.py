@@ -14,6 +14,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
+Polygon: TypeAlias = tuple[Point, ...]
 
 
 class Size(NamedTuple):

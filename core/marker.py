@@ -10,7 +10,7 @@ import numpy as np
 
 from woundtrack.core import marker_card, marker_square
 from woundtrack.core.colour_cast import Gain, correct_colour, measure_gain
-from woundtrack.core.geometry import Box, Floats, Pixels, Point
+from woundtrack.core.geometry import Box, Floats, Pixels, Point, Polygon
 from woundtrack.core.marker_plane import UNIT_SQUARE, Estimate, View
 from woundtrack.core.marker_pose import settle_pose
 from woundtrack.core.marker_square_fit import fit_square
@@ -18,8 +18,6 @@ from woundtrack.core.photo import Photo
 from woundtrack.core.scale import Scale, ScaleMethod
 
 __all__ = ["Marker", "Markers", "correct_colour", "find_marker", "find_markers"]
-
-Polygon = tuple[Point, ...]
 
 OVERVIEW_SIDES = (780, 1024)
 """The least and the most, along the longer side."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from woundtrack.core.assessment import Assessment
+from woundtrack.core.confidence import judge
 from woundtrack.core.detection import detect
 from woundtrack.core.errors import InputError
 from woundtrack.core.labels import LabelMap
@@ -53,7 +54,10 @@ def analyze(
     scale = scale or (marker.scale if marker else None)
     measurement = measure(labels, scale, head_degrees)
     warnings = advise(photo, labels, measurement, scale)
-    return Assessment(labels, measurement, scale, warnings, models.version, photo.taken_at)
+    confidence = judge(looks, models.calibration) if looks and not given else None
+    return Assessment(
+        labels, measurement, scale, warnings, models.version, photo.taken_at, confidence
+    )
 
 
 def open_models(folder: str | os.PathLike[str] | None = None) -> ModelSet:

@@ -33,6 +33,8 @@ class Look:
 
     wound: LogitMap
     tissue: Logits
+    opinions: tuple[Logits, Logits]
+    """The wide and the close look's wound logits, before they were weighed into `wound`."""
 
     @property
     def box(self) -> Box:
@@ -89,7 +91,8 @@ class Segmenter:
         crop = crop_around(wound, self.photo.size, geometry.crop_padding)
         pixels = network_input(self.photo, crop, geometry.crop_side, geometry.multiple)
         logits, tissue = self.models.segment(correct_colour(pixels, self.colour_gain))
-        return Look(LogitMap(crop, logits).resampled(crop, Size(*pixels.shape[1::-1])), tissue)
+        close = LogitMap(crop, logits).resampled(crop, Size(*pixels.shape[1::-1]))
+        return Look(close, tissue, (close.values, close.values))
 
     def _confirm(self, candidate: Box, detection: Detection) -> Look:
         others = [box for box in detection.boxes if box != candidate]
@@ -102,7 +105,7 @@ class Segmenter:
             if not self._runs_out_of(extent, look.box):
                 break
             candidate = extent
-        return replace(look, wound=wound)
+        return replace(look, wound=wound, opinions=(wide, close))
 
     def _own_patches(
         self, wound: LogitMap, candidate: Box, others: Sequence[Box]

@@ -22,6 +22,15 @@ class Geometry:
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """A logistic curve from the networks' agreement to the chance of a good outline."""
+
+    intercept: float = 0
+    slope: float = 1
+    check_below: float = 0.7
+
+
+@dataclass(frozen=True)
 class Manifest:
     """Each role names ONNX files that run in order. Roles may share them."""
 
@@ -30,6 +39,7 @@ class Manifest:
     outline: tuple[str, ...]
     tissue: tuple[str, ...]
     geometry: Geometry
+    calibration: Calibration
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -37,7 +47,8 @@ class Manifest:
         if fields["format"] != FORMAT:
             raise ValueError(f"it has format {fields['format']}, and this release reads {FORMAT}")
         locate, outline, tissue = (tuple(fields[role]) for role in ("locate", "outline", "tissue"))
-        return cls(fields["name"], locate, outline, tissue, Geometry(**fields["geometry"]))
+        settings = Geometry(**fields["geometry"]), Calibration(**fields["calibration"])
+        return cls(fields["name"], locate, outline, tissue, *settings)
 
     def write(self, folder: Path) -> None:
         text = json.dumps({"format": FORMAT, **asdict(self)}, indent=2)

@@ -28,11 +28,12 @@ class ModelSet:
         networks = {files: Network([folder / name for name in files]) for files in set(roles)}
         self._locate, self._outline, self._tissue = (networks[files] for files in roles)
         self.geometry = manifest.geometry
-        checksum = 0
-        for name in sorted({FILE_NAME}.union(*roles)):
+        self.calibration = manifest.calibration
+        checksum = zlib.crc32(repr(manifest.geometry).encode())
+        for name in sorted(set().union(*roles)):
             checksum = zlib.crc32((folder / name).read_bytes(), checksum)
         self.version = f"{manifest.name}-{checksum:08x}"
-        """Changes whenever the weights or their settings do."""
+        """Changes with the weights and the geometry, and not with line endings in set.json."""
 
     def locate(self, pixels: NDArray[np.uint8]) -> Logits:
         """Rows x columns, above 0 where a wound is likelier than not."""

@@ -82,6 +82,7 @@ def prepare(
         correction.wraps_around,
         assessment.model_version if assessment else None,
         assessment.warnings if assessment else (),
+        assessment.confidence if assessment else None,
     )
     return Prepared(labels.photo_size, result, files.put(zlib.compress(labels.values.tobytes())))
 
@@ -92,7 +93,7 @@ def revise(
     """Add a person's revision, unless it says what the latest does."""
     last = revision_row(tx, photo.id)
     result = replace(prepared.result, model_version=last.result.model_version)
-    same = prepared.labels_file == last.labels_file and result == replace(last.result, warnings=())
+    same = prepared.labels_file == last.labels_file and result == last.result.as_drawn
     # A confirmation changes no pixel, so it is no rival to someone's edit.
     if not same and based_on is not None and not _alike(revision_row(tx, photo.id, based_on), last):
         error = ConflictError(last.saved_by, last.saved_at, last.number)
@@ -105,7 +106,7 @@ def revise(
 
 def confirm_latest(tx: Transaction, photo_id: str) -> None:
     photo, last = tx.get(PhotoRow, photo_id), revision_row(tx, photo_id)
-    prepared = Prepared(photo.size, replace(last.result, warnings=()), last.labels_file)
+    prepared = Prepared(photo.size, last.result.as_drawn, last.labels_file)
     append(tx, photo, last.number + 1, prepared, confirmed=True)
 
 
@@ -138,8 +139,7 @@ def revision_row(tx: Transaction, photo_id: str, number: int | None = None) -> R
 
 
 def _alike(one: RevisionRow, other: RevisionRow) -> bool:
-    first, second = (replace(row.result, warnings=()) for row in (one, other))
-    return one.labels_file == other.labels_file and first == second
+    return one.labels_file == other.labels_file and one.result.as_drawn == other.result.as_drawn
 
 
 def _trimmed(labels: LabelMap) -> LabelMap:

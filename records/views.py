@@ -1,9 +1,9 @@
 """What reads return: frozen values, tied to no database connection."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from woundtrack.core.assessment import Advice
+from woundtrack.core.assessment import Advice, Confidence
 from woundtrack.core.geometry import Box, Size
 from woundtrack.core.healing.concerns import Concern
 from woundtrack.core.healing.course import Course, Observation, Tracing
@@ -72,6 +72,13 @@ class Result:
     """Of the model result that it started from."""
     warnings: tuple[Advice, ...]
     """The model's, so only on revision 0."""
+    confidence: Confidence | None = None
+    """Likewise."""
+
+    @property
+    def as_drawn(self) -> "Result":
+        """Without what the model said of it."""
+        return replace(self, warnings=(), confidence=None)
 
     @property
     def tracing(self) -> Tracing:

@@ -39,7 +39,7 @@ class Case:
         return np.where(in_wound, inside, np.where(tissue == UNKNOWN, UNKNOWN, 0)).astype(np.uint8)
 
 
-def read_cases(folder: Path, split: str, *, model_labelled: bool = False) -> list[Case]:
+def read_cases(folder: Path, split: str, model_labelled: bool = False) -> list[Case]:
     """With `model_labelled`, the photos that `research/labels` covers, split as it says."""
     labels = MODEL_LABELS / folder.name if model_labelled else folder
     index = labels / "index.csv"
@@ -47,8 +47,6 @@ def read_cases(folder: Path, split: str, *, model_labelled: bool = False) -> lis
         raise InputError(f"{labels}: not a data set, since it has no index.csv")
     with index.open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row.get("id") and row.get("split") == split]
-    if not rows:
-        raise InputError(f"{index}: no row has an id and the split {split!r}")
     return [
         Case(
             row["id"],

@@ -15,6 +15,7 @@ Confusion = NDArray[np.int64]
 UNNAMED = len(Tissue) + 1
 THREE = (Tissue.GRANULATION, Tissue.SLOUGH, Tissue.ESCHAR)
 RESAMPLES = 1000
+GOOD_DICE = 0.7
 
 
 def confusion(truth: NDArray[np.uint8], labels: NDArray[np.uint8]) -> Confusion:

@@ -1,14 +1,14 @@
 """The server's half of the editor: one answer for each request. It knows nothing of Streamlit."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from woundtrack.core import wording
 from woundtrack.core.errors import InputError
-from woundtrack.core.geometry import Box
+from woundtrack.core.geometry import Box, Polygon
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.manual_scale import scale_from_rectangle, scale_from_ruler
 from woundtrack.core.measurement import measure
@@ -40,6 +40,7 @@ class Backend:
     draft: bytes | None
     on_draft: Callable[[bytes], None]
     fill_tissue: FillTissue
+    doubtful: Sequence[Polygon] = ()
 
     def __post_init__(self) -> None:
         if not self.photo.size == self.start.labels.photo_size == self.model.labels.photo_size:
@@ -61,6 +62,7 @@ class Backend:
             "fingerprint": self.start.fingerprint,
             "start": _as_json(self.start),
             "model": _as_json(self.model),
+            "doubtful": self.doubtful,
             "draft": _as_json(draft) if draft else None,
             "sizes": _sizes(self.start),
         }

@@ -1,12 +1,13 @@
 """The editor as a Streamlit component."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from woundtrack import core
+from woundtrack.core.geometry import Polygon
 from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.palette import Palette
 from woundtrack.core.photo import Photo
@@ -37,6 +38,7 @@ def edit_tracing(
     model: Tracing,
     *,
     key: str,
+    doubtful: Sequence[Polygon] = (),
     palette: Palette = Palette.CLINICAL,
     draft: bytes | None = None,
     on_draft: Callable[[bytes], None] = lambda _: None,
@@ -46,13 +48,13 @@ def edit_tracing(
 
     Call it in every run, outside any form. `key` names what is edited, and stays the same across
     refreshes and revisions. `on_draft` gets unsaved work to keep, or empty bytes when there is
-    none; give the latest back as `draft`.
+    none; give the latest back as `draft`. What `doubtful` encloses is striped.
 
     To accept a result, store it, drop the draft, and rerun with it as `start` or without the
     editor. To refuse it, say why: the work stays on the canvas and in the draft, even if `start`
     changes. Drawing and zooming rerun the page, so a message must outlast one run.
     """
-    backend = Backend(photo, start, model, key, draft, on_draft, fill_tissue)
+    backend = Backend(photo, start, model, key, draft, on_draft, fill_tissue, doubtful)
     widget_key = f"editor-{backend.target}"
     opening = _opening_of(widget_key)
     message = st.session_state.get(widget_key, {}).get("request")

@@ -29,7 +29,7 @@ class Backbone(nn.Module):
 
     def __init__(self, pretrained: str, taps: Sequence[int]) -> None:
         super().__init__()
-        dino = Dinov2Model.from_pretrained(pretrained, attn_implementation="eager")
+        dino = Dinov2Model.from_pretrained(pretrained)
         self.embeddings = dino.embeddings
         self.blocks = dino.encoder.layer[: max(taps)]
         self.taps = taps

@@ -1,7 +1,8 @@
-"""Fitting the head to cached views."""
+"""The two stages of training, as Lightning loops."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import lightning
 import numpy as np
@@ -10,93 +11,112 @@ from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import CSVLogger
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor
-from torch.nn import functional
-from torch.utils.data import ConcatDataset, DataLoader, Dataset
+from torch.utils.data import DataLoader, Dataset
 
+from woundtrack.research.training.backbone import Backbone
 from woundtrack.research.training.head import Head
-from woundtrack.research.training.recipe import Recipe
+from woundtrack.research.training.loss import segmentation_loss
+from woundtrack.research.training.recipe import Stage, Tuning
+from woundtrack.research.training.sampling import Sampler
 
-Batch = tuple[Tensor, Tensor, Tensor]
+Example = dict[str, np.ndarray]
 
-
-def segmentation_loss(wound: Tensor, tissue: Tensor, planes: Tensor) -> Tensor:
-    """Cross-entropy plus Dice, for the outline and for the tissues, where each is known."""
-    outside, named, inside = planes[:, :1], planes[:, 1:-1], planes[:, 1:].sum(1, keepdim=True)
-    known = outside + inside
-    entropy = -(inside * functional.logsigmoid(wound) + outside * functional.logsigmoid(-wound))
-    chance = wound.sigmoid()
-    # Dice view by view, so that a tiny ulcer counts as much as a large one.
-    outline_dice = _dice(chance * inside, chance * known + inside, (1, 2, 3), smoothing=4)
-    outline = 2 * entropy.sum() / known.sum().clamp(min=1) + 1 - outline_dice.mean()
-
-    labelled = named.sum(1, keepdim=True)
-    # Between counting every pixel and every wound alike.
-    weight = labelled.sum((2, 3), keepdim=True).clamp(min=100).rsqrt()
-    weight = weight / (weight * labelled).sum().clamp(min=1)
-    chances = tissue.softmax(1)
-    tissue_entropy = -(weight * named * tissue.log_softmax(1)).sum()
-    tissue_dice = _dice(
-        weight * chances * named, weight * (chances * labelled + named), (0, 2, 3), smoothing=0.02
-    )
-    return outline + 0.5 * (tissue_entropy + 1 - tissue_dice[:3].mean())
+# Each block learns this much more slowly than the one after it.
+BLOCK_RATE_DECAY = 0.85
 
 
-def _dice(overlap: Tensor, both: Tensor, over: tuple[int, ...], smoothing: float) -> Tensor:
-    return (2 * overlap.sum(over) + smoothing) / (both.sum(over) + smoothing)
-
-
-class CachedViews(Dataset[Batch]):
-    def __init__(self, records: np.ndarray) -> None:
-        self.records = records
+class _Examples(Dataset[Example]):
+    def __init__(self, count: int, example: Callable[[int], Example]) -> None:
+        self._count = count
+        self._example = example
 
     def __len__(self) -> int:
-        return len(self.records)
+        return self._count
 
-    def __getitem__(self, index: int) -> Batch:
-        pixels, features, planes = (torch.tensor(field) for field in self.records[index].item())
-        return pixels, features, planes
+    def __getitem__(self, index: int) -> Example:
+        return self._example(index)
 
 
-class HeadFitting(lightning.LightningModule):
-    def __init__(self, head: Head, learning_rate: float) -> None:
+class _Fitting(lightning.LightningModule):
+    def __init__(self, head: Head, stage: Stage) -> None:
         super().__init__()
         self.head = head
-        self.learning_rate = learning_rate
+        self.stage = stage
 
-    def training_step(self, batch: Batch) -> Tensor:
-        pixels, features, planes = batch
-        # Turning the grid of features is not the same as turning the photo, but it is free.
-        flips = [axis for axis in (1, 2) if torch.rand(()) < 0.5]
-        wound, tissue = self.head(pixels.flip(flips), features.flip(flips).float())
-        loss = segmentation_loss(wound, tissue, planes.flip([a + 1 for a in flips]) / 255)
-        self.log("loss", loss, prog_bar=True, on_epoch=True)
+    def example(self, index: int) -> Example:
+        raise NotImplementedError
+
+    def rates(self) -> list[dict[str, Any]]:
+        return [{"params": self.head.parameters(), "lr": self.stage.learning_rate}]
+
+    def train_dataloader(self) -> DataLoader[Example]:
+        return DataLoader(_Examples(self.stage.views, self.example), self.stage.batch, shuffle=True)
+
+    def loss(self, pixels: Tensor, features: Tensor, planes: Tensor) -> Tensor:
+        wound, tissue = self.head(pixels, features)
+        loss = segmentation_loss(wound, tissue, planes / 255)
+        self.log("loss", loss, prog_bar=True, on_epoch=True, batch_size=len(pixels))
         return loss
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        optimiser = torch.optim.AdamW(self.parameters(), weight_decay=0.05, fused=True)
+        groups = self.rates()
+        optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser,
-            self.learning_rate,
+            [group["lr"] for group in groups],
+            # Fewer steps than this leave no room to warm up.
             total_steps=max(20, int(self.trainer.estimated_stepping_batches)),
             pct_start=0.1,
         )
         return {"optimizer": optimiser, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
+    def run(self, folder: Path) -> None:
+        """Goes on from the checkpoint in `folder`, if there is one."""
+        checkpoint = folder / "last.ckpt"
+        trainer = lightning.Trainer(
+            max_epochs=self.stage.epochs,
+            devices=1,
+            logger=CSVLogger(folder, name="curves"),
+            callbacks=[ModelCheckpoint(folder, checkpoint.stem, enable_version_counter=False)],
+            enable_model_summary=False,
+        )
+        trainer.fit(self.train(), ckpt_path=checkpoint if checkpoint.exists() else None)
 
-def fit_head(head: Head, views: Sequence[np.ndarray], recipe: Recipe, folder: Path) -> None:
-    """Goes on from the checkpoint in `folder`, if there is one."""
-    loader: DataLoader[Batch] = DataLoader(
-        ConcatDataset([CachedViews(records) for records in views]), recipe.batch, shuffle=True
-    )
-    checkpoint = folder / "head.ckpt"
-    trainer = lightning.Trainer(
-        max_epochs=recipe.epochs,
-        logger=CSVLogger(folder, name="curves"),
-        callbacks=[ModelCheckpoint(folder, checkpoint.stem, enable_version_counter=False)],
-        enable_model_summary=False,
-    )
-    trainer.fit(
-        HeadFitting(head, recipe.learning_rate),
-        loader,
-        ckpt_path=checkpoint if checkpoint.exists() else None,
-    )
+
+class HeadFitting(_Fitting):
+    def __init__(self, head: Head, stage: Stage, cached: np.ndarray) -> None:
+        super().__init__(head, stage)
+        self.cached = cached
+
+    def example(self, index: int) -> Example:
+        return {name: np.array(self.cached[name][index]) for name in self.cached.dtype.names or ()}
+
+    def training_step(self, batch: dict[str, Tensor]) -> Tensor:
+        # Flipping the grid of features is not the same as flipping the photo, but it is free.
+        flips = [axis for axis in (1, 2) if torch.rand(()) < 0.5]
+        planes = batch["planes"].flip([axis + 1 for axis in flips])
+        return self.loss(batch["pixels"].flip(flips), batch["features"].flip(flips).float(), planes)
+
+
+class BackboneTuning(_Fitting):
+    def __init__(self, backbone: Backbone, head: Head, stage: Tuning, sample: Sampler) -> None:
+        super().__init__(head, stage)
+        self.backbone = backbone.requires_grad_(False)
+        self.tuning = stage
+        self.sample = sample
+        backbone.blocks[stage.frozen_blocks :].requires_grad_(True)
+
+    def example(self, index: int) -> Example:
+        # Numbers from 2**32 on are never the cache's.
+        return self.sample(2**32 + self.current_epoch * self.stage.views + index)
+
+    def rates(self) -> list[dict[str, Any]]:
+        last_first = reversed(self.backbone.blocks[self.tuning.frozen_blocks :])
+        rate = self.tuning.backbone_learning_rate
+        return super().rates() + [
+            {"params": block.parameters(), "lr": rate * BLOCK_RATE_DECAY**depth}
+            for depth, block in enumerate(last_first)
+        ]
+
+    def training_step(self, batch: dict[str, Tensor]) -> Tensor:
+        return self.loss(batch["pixels"], self.backbone(batch["pixels"]), batch["planes"])

@@ -3,7 +3,14 @@
 import tomllib
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from woundtrack.core.errors import InputError
 from woundtrack.models.manifest import Geometry
@@ -20,7 +27,7 @@ class Source(_Section):
 
     name: str
     """A set in the data folder, or `synthetic`."""
-    views: PositiveInt
+    weight: PositiveFloat
     model_labelled: bool = False
     wide_share: float = 0
     """How many views are at the scale of locating. The others are close-ups."""
@@ -28,16 +35,30 @@ class Source(_Section):
     """Ids whose labels would mislead."""
 
 
+class Stage(_Section):
+    views: PositiveInt
+    """In each epoch."""
+    epochs: PositiveInt
+    batch: PositiveInt
+    learning_rate: PositiveFloat
+
+
+class Tuning(Stage):
+    backbone_learning_rate: PositiveFloat
+    frozen_blocks: NonNegativeInt
+
+
 class Recipe(_Section):
     name: str
-    seed: int
+    seed: NonNegativeInt
     pretrained: str
     taps: tuple[PositiveInt, ...]
     """The backbone's blocks that the head reads. Later ones are dropped."""
     sources: tuple[Source, ...]
-    epochs: PositiveInt
-    batch: PositiveInt
-    learning_rate: PositiveFloat
+    head: Stage
+    """The head alone, on the same cached views in every epoch."""
+    tuning: Tuning | None = None
+    """Then head and backbone together, on new views in every epoch."""
     geometry: Geometry
 
 

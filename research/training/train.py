@@ -1,34 +1,50 @@
 """From a data folder and a recipe to a model set."""
 
-import shutil
+import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import lightning
 from safetensors.torch import save_file
 
-from woundtrack.models.manifest import Manifest
+from woundtrack.models.manifest import Calibration, Manifest
+from woundtrack.models.model_set import ModelSet
+from woundtrack.research.calibration import calibrate
+from woundtrack.research.datasets import read_cases
 from woundtrack.research.training.backbone import Backbone, export_backbone
 from woundtrack.research.training.cache import cache_views
-from woundtrack.research.training.fit import fit_head
+from woundtrack.research.training.fit import BackboneTuning, HeadFitting
 from woundtrack.research.training.head import Head, export_head
 from woundtrack.research.training.recipe import Recipe
+from woundtrack.research.training.sampling import SYNTHETIC, Sampler
 
 BACKBONE, HEAD, TRAINABLE_HEAD = "backbone.onnx", "head.onnx", "head.safetensors"
 
 
 def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
-    """`work` keeps the features and checkpoints, so a stopped run goes on where it was."""
+    """`work` keeps features and checkpoints, so the same command resumes a stopped run."""
+    sample = Sampler(data, recipe)
+    # What the pipeline does with the networks does not change how they are trained.
+    learned_from = recipe.model_dump_json(exclude={"geometry", "name"}) + sample.fingerprint()
+    work = work / hashlib.sha256(learned_from.encode()).hexdigest()[:12]
+    for folder in (work, out):
+        folder.mkdir(parents=True, exist_ok=True)
     lightning.seed_everything(recipe.seed, verbose=False)
-    work.mkdir(parents=True, exist_ok=True)
     backbone = Backbone(recipe.pretrained, recipe.taps)
-    export_backbone(backbone, work / BACKBONE)
-    views = cache_views(data, recipe, work / BACKBONE, work / "views")
     head = Head(backbone.channels)
-    fit_head(head, views, recipe, work)
 
-    out.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(work / BACKBONE, out / BACKBONE)
+    export_backbone(backbone, work / BACKBONE)
+    cached = cache_views(sample, recipe.head.views, work / BACKBONE, work / "views.npy")
+    HeadFitting(head, recipe.head, cached).run(work / "head")
+    if recipe.tuning:
+        BackboneTuning(backbone, head, recipe.tuning, sample).run(work / "tuning")
+
+    export_backbone(backbone, out / BACKBONE)
     export_head(head, out / HEAD)
     save_file(head.state_dict(), out / TRAINABLE_HEAD)
     network = (BACKBONE, HEAD)
-    Manifest(recipe.name, network, network, network, recipe.geometry).write(out)
+    manifest = Manifest(recipe.name, network, network, network, recipe.geometry, Calibration())
+    manifest.write(out)
+    published = {s.name for s in recipe.sources if not s.model_labelled} - {SYNTHETIC}
+    validation = [case for name in sorted(published) for case in read_cases(data / name, "val")]
+    replace(manifest, calibration=calibrate(validation, ModelSet(out))).write(out)

@@ -30,6 +30,7 @@ saved = edit_tracing(
     start=revisions[-1],
     model=revisions[0],
     key=folder.name,
+    doubtful=[((1700, 1500), (1900, 1500), (1900, 1700), (1700, 1700))],
     draft=draft_file.read_bytes() if draft_file.exists() else None,
     on_draft=draft_file.write_bytes,
     fill_tissue=all_slough,

@@ -250,3 +250,15 @@ def test_saving_without_a_stroke_changes_no_number(new_case):
     case.wait_for_status("No changes")
     assert case.revisions()[-1].fingerprint == MODEL.fingerprint
     assert case.shares() == ["50%", "50%", "0%", "<1%"]
+
+
+def test_only_doubtful_pixels_are_striped(new_case):
+    case = new_case().open()
+
+    def shades(y):
+        return len({tuple(case.colour_at((x, y))) for x in range(1780, 1810, 3)})
+
+    browser.wait_until(lambda: shades(1750) == 1)
+    assert shades(1600) > 1
+    case.editor.get_by_label("Stripes").uncheck()
+    assert shades(1600) == 1

@@ -60,6 +60,10 @@ export class Controls {
     return this.#input("opacity").valueAsNumber / 100;
   }
 
+  get showsDoubt() {
+    return this.#input("doubt").checked;
+  }
+
   get staysInside() {
     return this.#input("stay-inside").checked;
   }

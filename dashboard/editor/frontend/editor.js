@@ -23,7 +23,8 @@ export class Editor {
   #tissueTool = "brush";
 
   constructor(root, target, contents, link) {
-    Object.assign(this, { root, link });
+    Object.assign(this, { root, link, doubtful: contents.doubtful });
+    if (!this.doubtful.length) root.querySelector(".doubt").style.display = "none";
     const canvas = root.querySelector("canvas");
     const onChange = () => this.refresh();
     const onView = () => this.viewChanged();
@@ -98,6 +99,7 @@ export class Editor {
     stage.canvas.dataset.view = JSON.stringify([...viewport.toScreen([0, 0]), viewport.zoom]);
     stage.drawPhoto();
     if (controls.isPeeking) return;
+    if (controls.showsDoubt) stage.drawStripes(this.doubtful);
     const pen = stage.drawLabels(rows, this.colours, controls.opacity);
     this.tools[controls.tool].draw?.(pen, rows);
     gestures.stroke?.draw?.(pen);

@@ -7,6 +7,7 @@ import { EMPTY_ROW } from "./rows.js";
 
 const SHARPEST_DISPLAY = 2;
 const EDGE_STEP_PX = 2;
+const STRIPE_GAP_PX = 9;
 
 export class Stage {
   #tint = document.createElement("canvas");
@@ -30,6 +31,25 @@ export class Stage {
     context.translate(...viewport.toScreen([0, 0]));
     context.scale(viewport.zoom, viewport.zoom);
     this.pictures.draw(context);
+    context.restore();
+  }
+
+  drawStripes(polygons) {
+    const { context, viewport } = this;
+    const [width, height] = viewport.screen;
+    const area = new Path2D();
+    for (const polygon of polygons) {
+      area.moveTo(...viewport.toScreen(polygon[0]));
+      for (const point of polygon) area.lineTo(...viewport.toScreen(point));
+    }
+    context.save();
+    context.clip(area, "evenodd");
+    context.beginPath();
+    for (let x = 0; x < width + height; x += STRIPE_GAP_PX) {
+      context.moveTo(x, 0);
+      context.lineTo(x - height, height);
+    }
+    Object.assign(context, { strokeStyle: "white", lineWidth: 1.25 }).stroke();
     context.restore();
   }
 

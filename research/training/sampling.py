@@ -1,0 +1,85 @@
+"""The recipe's mix of sources as an endless, seeded series of views."""
+
+import hashlib
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from woundtrack.core.errors import InputError
+from woundtrack.core.photo import open_photo
+from woundtrack.research.datasets import Case, read_cases
+from woundtrack.research.training.backbone import PATCH
+from woundtrack.research.training.head import CELLS_PER_PATCH
+from woundtrack.research.training.recipe import Recipe
+from woundtrack.research.training.views import View, random_view
+from woundtrack.synthetic import random_spec, render
+
+SYNTHETIC = "synthetic"
+PATCHES_ACROSS = 16
+GRAFT_SHARE = 0.2
+# Tests and benchmarks draw their scenes from seeds below these.
+SCENE_SEEDS = (2**24, 2**31)
+LONGEST_SIDE = 1024
+
+
+class Sampler:
+    """Only `train` photos are ever read."""
+
+    def __init__(self, data: Path, recipe: Recipe) -> None:
+        self._seed = recipe.seed
+        self._sources = recipe.sources
+        self._cases = {
+            source: [
+                case
+                for case in read_cases(data / source.name, "train", source.model_labelled)
+                if case.id not in source.exclude
+            ]
+            for source in recipe.sources
+            if source.name != SYNTHETIC
+        }
+        for source, cases in self._cases.items():
+            if not cases:
+                raise InputError(f"{data / source.name}: no photo is in the train split")
+        self._donors = [
+            case for source, cases in self._cases.items() if source.model_labelled for case in cases
+        ]
+        weights = np.array([source.weight for source in recipe.sources])
+        self._chances = weights / weights.sum()
+
+    def fingerprint(self) -> str:
+        """Changes when a photo or mask does."""
+        digest = hashlib.sha256()
+        for case in chain(*self._cases.values()):
+            for path in filter(None, (case.image, case.wound, case.tissue)):
+                digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+    def __call__(self, number: int) -> dict[str, np.ndarray]:
+        """`pixels`, and `planes` at the head's resolution. One number always gives one view."""
+        rng = np.random.default_rng([self._seed, number])
+        source = self._sources[rng.choice(len(self._sources), p=self._chances)]
+        wide = rng.random() < source.wide_share
+        donor = None
+        if source.name == SYNTHETIC:
+            scene = render(random_spec(int(rng.integers(*SCENE_SEEDS)), size=(576, 432)))
+            photo = View.of(scene.pixels, scene.labels)
+        else:
+            photo = _load(self._cases[source][rng.integers(len(self._cases[source]))])
+            if wide and self._donors and rng.random() < GRAFT_SHARE:
+                donor = _load(self._donors[rng.integers(len(self._donors))])
+        view = random_view(photo, PATCHES_ACROSS * PATCH, wide, rng, donor)
+        cells = (PATCHES_ACROSS * CELLS_PER_PATCH,) * 2
+        planes = [
+            cv2.resize(p, cells, interpolation=cv2.INTER_AREA) for p in cv2.split(view.planes)
+        ]
+        return {"pixels": view.pixels, "planes": np.stack(planes)}
+
+
+@cache
+def _load(case: Case) -> View:
+    pixels = open_photo(case.image).overview(LONGEST_SIDE)
+    truth = cv2.resize(case.truth(), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    return View.of(pixels, np.asarray(truth, np.uint8))
