@@ -1,22 +1,13 @@
-"""Which parts of a photo the networks look at closely, and at what size."""
+"""Which parts of a photo the networks look at closely."""
 
 import math
 from collections.abc import Sequence
 
-from woundtrack.core.geometry import Box, Pixels, Size
-from woundtrack.core.photo import Photo
+from woundtrack.core.geometry import Box, Size
 
 # A speck seen with no skin around it cannot be told from a crumb or a freckle.
 MIN_CROP_SHARE = 1 / 8
 MAX_CROPS = 8
-MAX_ASPECT = 4
-
-
-def network_input(photo: Photo, box: Box, side: int, multiple: int) -> Pixels:
-    """About side x side pixels in the shape of the box, so nothing is squashed or padded."""
-    stretch = math.sqrt(min(max(box.size.width / box.size.height, 1 / MAX_ASPECT), MAX_ASPECT))
-    width, height = (round(n / multiple) * multiple for n in (side * stretch, side / stretch))
-    return photo.view(Size(width, height), box)
 
 
 def crop_around(wound: Box, photo_size: Size, padding: float) -> Box:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from woundtrack.core.geometry import Box, Floats, Size
+from woundtrack.core.geometry import Box, Floats, Polygon, Size
 from woundtrack.models.model_set import Logits
 
 CERTAINLY_NOT = -12.0
@@ -32,11 +32,11 @@ class LogitMap:
         values = cv2.warpAffine(self.values, matrix, size, None, flags, cv2.BORDER_REPLICATE)
         return LogitMap(box, np.asarray(values, np.float32))
 
-    def without(self, polygons: Sequence[Floats]) -> "LogitMap":
+    def without(self, polygons: Sequence[Polygon]) -> "LogitMap":
         """No wound inside these outlines, given in photo pixels."""
         values = self.values.copy()
         for polygon in polygons:
-            cells = np.floor((polygon - self.box[:2]) / self.cell).astype(np.int32)
+            cells = np.floor(np.subtract(polygon, self.box[:2]) / self.cell).astype(np.int32)
             cv2.fillPoly(values, [cells], CERTAINLY_NOT)
         return LogitMap(self.box, values)
 

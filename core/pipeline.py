@@ -18,6 +18,7 @@ from woundtrack.core.photo import Photo, PhotoSource, open_photo
 from woundtrack.core.quality import advise
 from woundtrack.core.scale import Scale
 from woundtrack.core.segmentation import Segmenter
+from woundtrack.core.subject import Subject
 from woundtrack.models.model_set import SHIPPED, ModelSet, ModelSetError, load_models
 
 Outline = PhotoSource | NDArray[np.generic] | LabelMap
@@ -41,14 +42,14 @@ def analyze(
     models = models if isinstance(models, ModelSet) else open_models(models)
 
     markers = find_markers(photo)
-    marker, footprints = markers.best, [np.array(polygon) for polygon in markers.footprints]
-    segmenter = Segmenter(photo, models, footprints, marker.colour_gain if marker else None)
+    marker = markers.best
+    subject = Subject(photo, markers.footprints, marker.colour_gain if marker else None)
+    segmenter = Segmenter(subject, models)
     if given:
         looks = segmenter.cover(given)
     else:
-        looks = segmenter.confirm(detect(photo, models, footprints)) or segmenter.confirm(
-            detect(photo, models, footprints, second_look=True)
-        )
+        looks = segmenter.confirm(detect(subject, models))
+        looks = looks or segmenter.confirm(detect(subject, models, second_look=True))
     labels = segmenter.label(looks, given)
 
     scale = scale or (marker.scale if marker else None)

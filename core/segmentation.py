@@ -8,14 +8,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from woundtrack.core.colour_cast import Gain, correct_colour
-from woundtrack.core.crop import crop_around, group_neighbours, network_input
+from woundtrack.core.crop import crop_around, group_neighbours
 from woundtrack.core.detection import Detection
-from woundtrack.core.geometry import Box, Floats, Size
+from woundtrack.core.geometry import Box, Size
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.logits import CERTAINLY_NOT, LogitMap
 from woundtrack.core.outline import split_regions
-from woundtrack.core.photo import Photo
+from woundtrack.core.subject import Subject
 from woundtrack.models.model_set import Logits, ModelSet
 
 # The wide look knows the surroundings and the close one the edge. This is the wide one's say.
@@ -59,10 +58,8 @@ class Look:
 
 @dataclass(frozen=True)
 class Segmenter:
-    photo: Photo
+    subject: Subject
     models: ModelSet
-    markers: Sequence[Floats]
-    colour_gain: Gain | None
 
     def confirm(self, detection: Detection) -> list[Look]:
         """The looks that found a wound."""
@@ -72,25 +69,25 @@ class Segmenter:
     def label(self, looks: Sequence[Look], outline: LabelMap | None = None) -> LabelMap:
         """Tissue inside the networks' outline, or inside one that is given."""
         if not looks:
-            return LabelMap.empty(self.photo.size)
+            return LabelMap.empty(self.subject.photo.size)
         box = reduce(Box.union, (look.box for look in looks))
         labels = np.zeros(box.size[::-1], np.uint8)
         # Where crops overlap, the closest look has the last word.
         for look in sorted(looks, key=lambda look: -look.box.area):
             inside = outline.to_array(look.box) if outline else look.outline()
             cv2.copyTo(look.tissues(), inside, labels[look.box.slices(box)])
-        return LabelMap(self.photo.size, box, labels).trimmed()
+        return LabelMap(self.subject.photo.size, box, labels).trimmed()
 
     def cover(self, outline: LabelMap) -> list[Look]:
         """Looks that between them show all of a given outline."""
         boxes = [region.labels.box for region in split_regions(outline)]
-        return [self._look(box) for box in group_neighbours(boxes, self.photo.size)]
+        return [self._look(box) for box in group_neighbours(boxes, self.subject.photo.size)]
 
     def _look(self, wound: Box) -> Look:
         geometry = self.models.geometry
-        crop = crop_around(wound, self.photo.size, geometry.crop_padding)
-        pixels = network_input(self.photo, crop, geometry.crop_side, geometry.multiple)
-        logits, tissue = self.models.segment(correct_colour(pixels, self.colour_gain))
+        crop = crop_around(wound, self.subject.photo.size, geometry.crop_padding)
+        pixels = self.subject.view(crop, geometry.crop_side, geometry.multiple)
+        logits, tissue = self.models.segment(pixels)
         close = LogitMap(crop, logits).resampled(crop, Size(*pixels.shape[1::-1]))
         return Look(close, tissue, (close.values, close.values))
 
@@ -101,7 +98,7 @@ class Segmenter:
             close = look.wound.values
             wide = detection.logits.resampled(look.box, Size(*close.shape[::-1])).values
             both = LogitMap(look.box, close + DETECTION_WEIGHT * (wide - close))
-            wound, extent = self._own_patches(both.without(self.markers), candidate, others)
+            wound, extent = self._own_patches(both.without(self.subject.markers), candidate, others)
             if not self._runs_out_of(extent, look.box):
                 break
             candidate = extent
@@ -126,5 +123,5 @@ class Segmenter:
         return LogitMap(wound.box, values), extent
 
     def _runs_out_of(self, box: Box, crop: Box) -> bool:
-        reach = box.padded(1).intersection(Box.covering(self.photo.size))
+        reach = box.padded(1).intersection(Box.covering(self.subject.photo.size))
         return reach.intersection(crop) != reach
