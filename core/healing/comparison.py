@@ -7,8 +7,15 @@ from woundtrack.core.healing.course import Course, Observation, Tracing
 from woundtrack.core.healing.findings import Findings, WoundType
 from woundtrack.core.healing.push import push_score
 from woundtrack.core.healing.series import Method, area_reduction_pct, edge_advance_cm
-from woundtrack.core.healing.wording import format_area, format_caveats, format_change, format_days
+from woundtrack.core.healing.wording import (
+    format_advance,
+    format_area,
+    format_caveats,
+    format_change,
+    format_days,
+)
 from woundtrack.core.labels import Tissue
+from woundtrack.core.wording import percent
 
 _NO_TRACING = Tracing(None)
 
@@ -64,7 +71,7 @@ def compare_visits(course: Course, one_id: str, other_id: str) -> Comparison:
     caveats = tuple(words for words, happened in interruptions.items() if happened)
     advance = None if caveats else edge_advance_cm(old, new)
     if advance is not None:
-        rows.insert(1, Row("Edge advance", "", "", _signed(advance, 2, " cm")))
+        rows.insert(1, Row("Edge advance", "", "", format_advance(advance)))
     if lead is traced:
         caveats += new.changes_since(old)
     sentence = _sentence(lead, (later.day - earlier.day).days, caveats)
@@ -118,7 +125,9 @@ def _tracing_rows(old: Tracing, new: Tracing) -> Iterator[Row]:
     for tissue in Tissue:
         before, now = (t.bed_pct[tissue] if t.bed_pct else None for t in (old, new))
         label = f"{tissue.name.capitalize()}, share of the wound bed"
-        yield _number_row(label, before, now, 0, "%", " points")
+        change = _number_row(label, before, now, 0, " points").change
+        earlier, later = ("" if share is None else percent(share) for share in (before, now))
+        yield Row(label, earlier, later, change)
 
 
 def _findings_rows(earlier: Observation, later: Observation) -> Iterator[Row]:
@@ -150,14 +159,13 @@ def _number_row(
     new: float | None,
     digits: int = 0,
     unit: str = "",
-    change_unit: str | None = None,
 ) -> Row:
     earlier, later = ("" if value is None else f"{value:.{digits}f}{unit}" for value in (old, new))
     if old is None or new is None:
         return Row(label, earlier, later)
     # From the rounded values, so that the row adds up as it is read.
     change = round(new, digits) - round(old, digits)
-    return Row(label, earlier, later, _signed(change, digits, change_unit or unit))
+    return Row(label, earlier, later, _signed(change, digits, unit))
 
 
 def _signed(value: float, digits: int, unit: str) -> str:

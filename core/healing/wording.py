@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from woundtrack.core.wording import amount
+
 
 def format_day(day: date) -> str:
     """With the month in letters, so that it cannot be read two ways."""
@@ -13,9 +15,7 @@ def format_days(count: int) -> str:
 
 
 def format_area(cm2: float, at_least: bool = False) -> str:
-    if 0 < cm2 < 0.005:  # An open wound never reads 0.
-        return f"{'at least ' if at_least else ''}{cm2:.1g} cm²"
-    return f"{'at least ' if at_least else ''}{cm2:.{2 if cm2 < 10 else 1}f} cm²"
+    return amount(cm2, "cm²", at_least=at_least)
 
 
 def format_change(reduction_pct: float) -> str:
@@ -30,3 +30,10 @@ def format_change(reduction_pct: float) -> str:
 
 def format_caveats(caveats: tuple[str, ...]) -> str:
     return f" ({'; '.join(caveats)})" if caveats else ""
+
+
+def format_advance(cm: float) -> str:
+    """Of a wound's edge. In words, because a plus sign would read as growth."""
+    if not round(cm, 2):
+        return "unchanged"
+    return f"{abs(cm):.2f} cm {'inward' if cm > 0 else 'outward'}"

@@ -1,37 +1,14 @@
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 
-from woundtrack.core.geometry import Box
+from tests.core.courses import START, progress, seen, traced
 from woundtrack.core.healing.comparison import Row, compare_visits
 from woundtrack.core.healing.concerns import clinical_concerns
-from woundtrack.core.healing.course import Course, Observation, Rules, Tracing
-from woundtrack.core.healing.findings import Findings, WoundType
+from woundtrack.core.healing.course import Course, Rules, Tracing
+from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.progress import progress_of
 from woundtrack.core.healing.push import push_score, size_points
-from woundtrack.core.measurement import Dimensions, Figures
-from woundtrack.core.proportions import ByTissue
-
-START = date(2026, 1, 1)
-
-
-def traced(area, slough=0.0, cut=False, method="card", model="1", **more):
-    """A square wound. `slough` is a share of it, and an area of None has no scale."""
-    side = (area or 0) ** 0.5
-    cm2 = area and ByTissue(area * (1 - slough), area * slough)
-    sizes = area and Dimensions(cm2, 4 * side, side, side, side, side)
-    figures = Figures(Box(0, 0, 9, 9), ByTissue(100 - 100 * slough, 100 * slough), sizes, cut)
-    return Tracing(figures, area and method, model, **more)
-
-
-def seen(day, tracing=None, before=None, baseline=False, **findings):
-    tracing = traced(tracing) if isinstance(tracing, int | float) else tracing
-    day_on = START + timedelta(day)
-    return Observation(str(day), day_on, Findings(**findings), tracing, before, baseline)
-
-
-def progress(*visits, kind=WoundType.OTHER, **more):
-    return progress_of(Course(kind, visits, **more), Rules())
 
 
 def concerns(*visits, kind=WoundType.OTHER, **more):
@@ -256,3 +233,9 @@ def test_comparison():
 )
 def test_the_sentence_claims_no_more_than_is_known(visits, words):
     assert words in compared(*visits).sentence
+
+
+def test_a_compared_trace_of_tissue_never_reads_as_none_and_an_edge_says_which_way_it_went():
+    rows = compared(seen(0, traced(4, slough=0.003)), seen(7, 9)).rows
+    assert Row("Slough, share of the wound bed", "<1%", "0%", "unchanged") in rows
+    assert Row("Edge advance", "", "", "0.50 cm outward") in rows
