@@ -1,1 +1,34 @@
-"""Not built yet."""
+"""Two visits of one wound, at the same true scale, and what changed between them."""
+
+import streamlit as st
+
+from woundtrack.core.healing.comparison import compare_visits
+from woundtrack.dashboard import routes
+from woundtrack.dashboard.compare_visits import (
+    can_compare,
+    choose_visits,
+    show_changes,
+    show_photos,
+)
+from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.review_html import use_review_styles
+from woundtrack.dashboard.text import plain
+from woundtrack.records.wounds import get_wound
+
+chart = routes.from_url("wound", get_wound)
+use_review_styles()
+show_patient_header(chart.patient)
+with st.container(horizontal=True, vertical_alignment="center"):
+    voided = " (voided)" if chart.wound.void_reason else ""
+    st.title(plain(f"{chart.wound.details.name}{voided}: compare visits"))
+    routes.WOUND.link("Back to the wound", ":material/arrow_back:", wound=chart.wound.id)
+
+if not can_compare(chart):
+    st.info("Comparing takes two confirmed visits. Go back to the wound to add one.")
+elif not can_compare(chart, *(pair := choose_visits(chart))):
+    st.info("Choose two different visits.")
+else:
+    comparison = compare_visits(chart.course, *pair)
+    st.container(key="sentence").markdown(plain(comparison.sentence))
+    show_photos(chart, comparison)
+    show_changes(chart, comparison)
