@@ -31,7 +31,7 @@ def glance_figure(chart: WoundChart, palette: Palette) -> Spec:
     areas = series_traces(progress.leading, chart.course.sizes_since, marker_size=7)
     tissues = tissue_traces(progress.tissue, span, palette) if progress.tissue else []
     area_axis = value_axis(ticksuffix=" cm²", nticks=4, domain=[0.36 if tissues else 0, 1])
-    frame = layout(span, 180, area_axis) | {"showlegend": False}
+    frame: Spec = layout(span, 180, area_axis) | {"showlegend": False}
     frame["margin"] = {"l": 56, "r": 4, "t": 8, "b": 36}
     if tissues:
         label = {"tickvals": [50], "ticktext": ["Tissue"], "showgrid": False}

@@ -21,23 +21,28 @@ from woundtrack.dashboard.charts_frame import (
 )
 
 _LOOKS = {Method.TRACED: (TEAL, "circle"), Method.RULER: (VIOLET, "square")}
+_EVENT_ROW_HEIGHT = 0.07
 
 
 def area_figure(course: Course, progress: Progress) -> Spec:
     span, both = span_of(progress), (progress.traced, progress.ruler)
+    events = list(_events(course, progress.traced))
     traces = [
         *(trace for series in both for trace in series_traces(series, course.sizes_since)),
         *(trace for series in both for trace in _references(series, span[1])),
-        *_events(course, progress.traced),
+        *events,
     ]
     named = set()
     for trace in traces:
         trace.setdefault("showlegend", trace["name"] not in named)
         named.add(trace["name"])
-    frame = layout(span, 360, value_axis(title={"text": "cm²"}, domain=[0, 0.88]))
-    # Events have a strip of their own above the areas, so that none reads as a size.
-    frame["yaxis2"] = value_axis(domain=[0.88, 1], range=[-0.6, 2.6], visible=False)
-    frame["shapes"] = [_upright_line(day) for day in progress.debridements]
+    frame = layout(span, 340, value_axis(title={"text": "cm²"}))
+    if events:
+        # They have a shaded strip of their own above the areas, so that none reads as a size.
+        foot = 1 - _EVENT_ROW_HEIGHT * len(events)
+        frame["yaxis"]["domain"] = [0, foot - 0.03]
+        frame["yaxis2"] = value_axis(domain=[foot, 1], range=[len(events), 0], visible=False)
+        frame["shapes"] = [_strip(foot), *map(_upright_line, progress.debridements)]
     return {"data": traces, "layout": frame}
 
 
@@ -117,29 +122,27 @@ def _references(series: Series, until: date) -> Iterator[Spec]:
 def _events(course: Course, traced: Series) -> Iterator[Spec]:
     gaps = [point for point in traced.points if point.area_cm2 is None]
     unscaled = [point for point in gaps if point.tracing and point.tracing.figures]
-    kinds: dict[str, tuple[Sequence[Dated], str, int]] = {
-        "Debridement": ([s for s in course.observations if s.debrided], "triangle-down", 2),
-        "Model or scale method changed": ([p for p in traced.points if p.changes], "diamond", 1),
-        "No scale, so no area": (unscaled, "x", 0),
-        "No wound outlined": ([point for point in gaps if point not in unscaled], "x-open", 0),
+    kinds: dict[str, tuple[Sequence[Dated], str]] = {
+        "Debridement": ([s for s in course.observations if s.debrided], "triangle-down"),
+        "Model or scale method changed": ([p for p in traced.points if p.changes], "diamond"),
+        "No scale, so no area": (unscaled, "x"),
+        "No wound outlined": ([point for point in gaps if point not in unscaled], "x-open"),
     }
-    for name, (points, symbol, row) in kinds.items():
-        if points:
-            yield visit_trace(name, points, [(when(point.day), name) for point in points]) | {
-                "y": [row] * len(points),
-                "yaxis": "y2",
-                "mode": "markers",
-                "marker": {"color": SLATE, "symbol": symbol, "size": 10},
-            }
+    happened = {name: kind for name, kind in kinds.items() if kind[0]}
+    for row, (name, (points, symbol)) in enumerate(happened.items()):
+        yield visit_trace(name, points, [(when(point.day), name) for point in points]) | {
+            "y": [row + 0.5] * len(points),
+            "yaxis": "y2",
+            "mode": "markers",
+            "marker": {"color": SLATE, "symbol": symbol, "size": 10},
+        }
+
+
+def _strip(foot: float) -> Spec:
+    place = {"xref": "paper", "x0": 0, "x1": 1, "yref": "paper", "y0": foot, "y1": 1}
+    return {"type": "rect", **place, "layer": "below", "fillcolor": "#f3f6f7", "line": {"width": 0}}
 
 
 def _upright_line(day: date) -> Spec:
-    return {
-        "type": "line",
-        **dict.fromkeys(("x0", "x1"), day.isoformat()),
-        "yref": "paper",
-        "y0": 0,
-        "y1": 0.97,
-        "layer": "below",
-        "line": {"color": "#cbd5e1", "width": 1},
-    }
+    place = {"x0": day.isoformat(), "x1": day.isoformat(), "yref": "paper", "y0": 0, "y1": 1}
+    return {"type": "line", **place, "layer": "below", "line": {"color": "#cbd5e1", "width": 1}}

@@ -42,7 +42,7 @@ def tissue_traces(
             "type": "bar",
             "x": [middle.isoformat() for middle, _ in slots],
             "width": [width / timedelta(milliseconds=1) for _, width in slots],
-            "y": [amount[tissue] for amount in amounts],
+            "y": [amount[tissue] or None for amount in amounts],
             "marker": {
                 "color": palette.hex(tissue),
                 # Without an edge, pale "other wound bed" would vanish into the page.

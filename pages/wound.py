@@ -1,1 +1,42 @@
-"""Not built yet."""
+"""One wound: where it stands, its charts, its photos and its visits."""
+
+import streamlit as st
+
+from woundtrack.dashboard import routes, wound_summary, wound_trends, wound_visits
+from woundtrack.dashboard.markup import anchor
+from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.review_html import use_review_styles
+from woundtrack.dashboard.tasks import run_task
+from woundtrack.dashboard.text import plain
+from woundtrack.dashboard.wound_actions import show_buttons, tasks_for
+from woundtrack.records.wounds import get_wound
+
+chart = routes.from_url("wound", get_wound)
+wound, tasks = chart.wound, tasks_for(chart)
+use_review_styles()
+show_patient_header(chart.patient)
+
+if action := st.query_params.get("action"):
+    if action in tasks:
+        st.html(anchor(routes.WOUND.url(wound=wound.id), wound.details.name, "wt-wound"))
+    else:
+        st.info("That form no longer applies to this wound. This is how it stands now.")
+if run_task(tasks):
+    routes.WOUND.go(wound=wound.id)
+
+with st.container(gap="xxsmall"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(plain(wound.details.name))
+        show_buttons(chart, tasks)
+    wound_summary.show_facts(chart)
+wound_summary.show_standing(chart)
+if chart.visits:
+    wound_summary.show_headlines(chart)
+    wound_trends.show_area(chart)
+    wound_trends.show_tissue(chart)
+    wound_trends.show_push(chart)
+elif chart.due_on:
+    st.info("No confirmed visit yet. Press **New visit** to add a photo or a ruler’s sizes.")
+wound_visits.show_strip(chart)
+wound_visits.show_visits(chart)
+wound_summary.show_history(wound)
