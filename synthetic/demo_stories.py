@@ -5,6 +5,8 @@ from datetime import date
 
 from woundtrack.core.healing.findings import Findings, WoundType
 from woundtrack.records.inputs import (
+    BodyPosition,
+    BodyView,
     PatientDetails,
     Sex,
     Side,
@@ -62,8 +64,11 @@ def _patient(number: int, name: str, year: int, sex: Sex, ward: str) -> PatientD
     )
 
 
-def _wound(kind: WoundType, site: str, side: Side) -> WoundDetails:
-    return WoundDetails(wound_type=kind, site=site, side=side)
+def _wound(
+    kind: WoundType, site: str, side: Side, view: BodyView, x: float, y: float
+) -> WoundDetails:
+    position = BodyPosition(view=view, x=x, y=y)
+    return WoundDetails(wound_type=kind, site=site, side=side, position=position)
 
 
 def _look(size_cm: float, *mix: float) -> tuple[Look]:
@@ -82,7 +87,7 @@ def _ruled(length_cm: float, width_cm: float, exudate: str, tissue: str) -> Find
 
 _HEALING = Story(
     _patient(1, "Ada Example", 1948, Sex.FEMALE, "Leg ulcer clinic"),
-    (_wound(WoundType.VENOUS, "Lower leg", Side.LEFT),),
+    (_wound(WoundType.VENOUS, "Lower leg", Side.LEFT, BodyView.FRONT, 0.6, 0.83),),
     "limb",
     (
         Seen(35, _found("heavy", 5, dressing="Alginate under compression"), _look(5.6, 45, 55)),
@@ -94,7 +99,7 @@ _HEALING = Story(
 )
 _STALLING = Story(
     _patient(2, "Ben Sample", 1957, Sex.MALE, "Foot clinic"),
-    (_wound(WoundType.DIABETIC_FOOT, "Forefoot", Side.RIGHT),),
+    (_wound(WoundType.DIABETIC_FOOT, "Forefoot", Side.RIGHT, BodyView.SOLES, 0.26, 0.36),),
     "foot",
     (
         Seen(31, _found("light", 1, depth_cm=0.4, edge=("callused",)), _look(3.0, 70, 30)),
@@ -105,7 +110,7 @@ _STALLING = Story(
 )
 _WORSENING = Story(
     _patient(3, "Cleo Specimen", 1936, Sex.FEMALE, "Ward 1"),
-    (_wound(WoundType.PRESSURE, "Sacrum", Side.MIDLINE),),
+    (_wound(WoundType.PRESSURE, "Sacrum", Side.MIDLINE, BodyView.BACK, 0.5, 0.46),),
     "torso",
     (
         Seen(
@@ -120,7 +125,7 @@ _WORSENING = Story(
 )
 _INFECTED = Story(
     _patient(4, "Dev Placeholder", 1969, Sex.MALE, "Ward 2"),
-    (_wound(WoundType.SURGICAL, "Abdomen", Side.MIDLINE),),
+    (_wound(WoundType.SURGICAL, "Abdomen", Side.MIDLINE, BodyView.FRONT, 0.5, 0.4),),
     "torso",
     (
         Seen(13, _found("light", 2, depth_cm=1.0), _look(5.0, 90, 10)),
@@ -134,7 +139,7 @@ _INFECTED = Story(
 )
 _DEBRIDED = Story(
     _patient(5, "Élodie Fictive", 1941, Sex.FEMALE, "Ward 1"),
-    (_wound(WoundType.PRESSURE, "Heel", Side.LEFT),),
+    (_wound(WoundType.PRESSURE, "Heel", Side.LEFT, BodyView.BACK, 0.41, 0.96),),
     "foot",
     (
         Seen(
@@ -156,18 +161,18 @@ _DEBRIDED = Story(
 )
 _MARKER_MISSING = Story(
     _patient(6, "Femi Mockup", 1953, Sex.MALE, "Leg ulcer clinic"),
-    (_wound(WoundType.VENOUS, "Ankle", Side.RIGHT),),
+    (_wound(WoundType.VENOUS, "Inner ankle", Side.RIGHT, BodyView.FRONT, 0.43, 0.91),),
     "limb",
     (
-        Seen(23, _ruled(4.1, 3.6, "moderate", "slough"), _look(4.4, 55, 45)),
-        Seen(16, _ruled(3.8, 3.3, "moderate", "slough"), _look(4.1, 65, 35)),
-        Seen(9, _ruled(3.5, 3.0, "light", "slough"), _look(3.7, 78, 22), marker=False),
-        Seen(2, _ruled(3.1, 2.7, "light", "slough"), _look(3.3, 88, 12)),
+        Seen(23, _ruled(4.2, 2.3, "moderate", "slough"), _look(4.4, 55, 45)),
+        Seen(16, _ruled(3.9, 2.2, "moderate", "slough"), _look(4.1, 65, 35)),
+        Seen(9, _ruled(3.5, 2.0, "light", "slough"), _look(3.7, 78, 22), marker=False),
+        Seen(2, _ruled(3.1, 1.7, "light", "slough"), _look(3.3, 88, 12)),
     ),
 )
 _RULER_ONLY = Story(
     _patient(7, "Greta Madeup", 1932, Sex.FEMALE, "Home visits"),
-    (_wound(WoundType.PRESSURE, "Hip", Side.RIGHT),),
+    (_wound(WoundType.PRESSURE, "Hip", Side.RIGHT, BodyView.FRONT, 0.34, 0.5),),
     "torso",
     (
         Seen(32, _ruled(3.5, 2.8, "moderate", "slough"), stage=Stage.STAGE_3),
@@ -180,8 +185,8 @@ _RULER_ONLY = Story(
 _TWO_ON_ONE_FOOT = Story(
     _patient(8, "Hugo Pretend", 1961, Sex.MALE, "Foot clinic"),
     (
-        _wound(WoundType.DIABETIC_FOOT, "Forefoot", Side.LEFT),
-        _wound(WoundType.DIABETIC_FOOT, "Midfoot", Side.LEFT),
+        _wound(WoundType.DIABETIC_FOOT, "Forefoot", Side.LEFT, BodyView.SOLES, 0.74, 0.36),
+        _wound(WoundType.DIABETIC_FOOT, "Midfoot", Side.LEFT, BodyView.SOLES, 0.76, 0.6),
     ),
     "foot",
     (
@@ -192,7 +197,7 @@ _TWO_ON_ONE_FOOT = Story(
 )
 _DRAFT = Story(
     _patient(9, "Imani Invented", 1984, Sex.FEMALE, "Ward 2"),
-    (_wound(WoundType.TRAUMATIC, "Forearm", Side.RIGHT),),
+    (_wound(WoundType.TRAUMATIC, "Forearm", Side.RIGHT, BodyView.FRONT, 0.21, 0.44),),
     "limb",
     (
         Seen(7, _found("moderate", 4), _look(4.2, 80, 20)),
@@ -201,7 +206,7 @@ _DRAFT = Story(
 )
 _OVERDUE = Story(
     _patient(10, "José Imaginário", 1944, Sex.MALE, "Home visits"),
-    (_wound(WoundType.ARTERIAL, "Ankle", Side.LEFT),),
+    (_wound(WoundType.ARTERIAL, "Outer ankle", Side.LEFT, BodyView.FRONT, 0.62, 0.91),),
     "limb",
     (
         Seen(19, _found("light", 6, exposed_tendon=True), _look(3.3, 25, 35, 10, 30)),
@@ -210,7 +215,7 @@ _OVERDUE = Story(
 )
 _HEALED = Story(
     _patient(11, "Kaito Testcase", 1991, Sex.MALE, "Ward 2"),
-    (_wound(WoundType.TRAUMATIC, "Knee", Side.LEFT),),
+    (_wound(WoundType.TRAUMATIC, "Knee", Side.LEFT, BodyView.FRONT, 0.6, 0.71),),
     "limb",
     (
         Seen(24, _found("light", 3), _look(3.0, 90, 10)),
@@ -221,7 +226,7 @@ _HEALED = Story(
 )
 _WRAPPING = Story(
     _patient(12, "Lena Notreal", 1950, Sex.FEMALE, "Leg ulcer clinic"),
-    (_wound(WoundType.VENOUS, "Lower leg", Side.RIGHT),),
+    (_wound(WoundType.VENOUS, "Lower leg", Side.RIGHT, BodyView.FRONT, 0.4, 0.83),),
     "limb",
     (
         Seen(18, _found("heavy", 4), _look(7.6, 50, 50)),

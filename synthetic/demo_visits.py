@@ -41,8 +41,8 @@ def enter_story(clinic: Clinic, story: Story, number: int) -> None:
         day = then.today()
         for visit in _begin(then, story, seen, number, wound_ids):
             if not seen.draft:
-                details = VisitDetails(day=day, findings=seen.findings)
-                visits.confirm_visit(then, NURSE, visit.id, details, visit.version)
+                filled = VisitDetails(day=day, findings=seen.findings)
+                visits.confirm_visit(then, NURSE, visit.id, filled, visit.version)
         if seen.stage:
             wounds.record_stage(then, NURSE, wound_ids[0], seen.stage, day)
     if story.healed:
