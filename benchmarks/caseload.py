@@ -43,7 +43,7 @@ _ID = re.compile(r"\b[0-9a-f]{8}([0-9a-f]{24})\b")
 def fill(clinic: Clinic, patient_count: int) -> None:
     """Each patient of an empty clinic gets one wound with 20 weekly photo visits."""
     for number, original in enumerate(_ORIGINALS):
-        _add_original(clinic, number, *original)
+        add_original(clinic, number, *original)
     tables = MetaData()
     tables.reflect(clinic.engine)  # Reflected columns pass JSON through as text.
     with clinic.engine.begin() as connection:
@@ -63,11 +63,14 @@ def _person(number: int) -> PatientDetails:
     )
 
 
-def _add_original(clinic: Clinic, number: int, kind: WoundType, step: int, days_ago: int) -> None:
+def add_original(
+    clinic: Clinic, number: int, kind: WoundType, step: int, days_ago: int, weeks: int = VISITS_EACH
+) -> str:
+    """Returns the wound's id."""
     patient = patients.add_patient(clinic, ACTOR, new_id(), _person(number))
     details = WoundDetails(wound_type=kind, site="Lower leg")
     wound = wounds.add_wound(clinic, ACTOR, new_id(), patient.id, details)
-    for week in range(VISITS_EACH):
+    for week in range(weeks):
         values = np.zeros((480, 640), np.uint8)
         values[100:200, 100 : 260 + step * week] = Tissue.GRANULATION
         labels, original = LabelMap.from_array(values), BytesIO()
@@ -76,9 +79,10 @@ def _add_original(clinic: Clinic, number: int, kind: WoundType, step: int, days_
         found = Assessment(labels, measure(labels, _SCALE), _SCALE, (), "benchmark", None)
         ids = (new_id(), new_id(), wound.id)
         visit = photos.add_photo(clinic, ACTOR, *ids, original.getvalue(), found)
-        day = clinic.today() - timedelta(days_ago + 7 * (VISITS_EACH - 1 - week))
+        day = clinic.today() - timedelta(days_ago + 7 * (weeks - 1 - week))
         filled = VisitDetails(day=day, findings=Findings(pain=2, depth_cm=0.3))
         visits.confirm_visit(clinic, ACTOR, visit.id, filled, visit.version)
+    return wound.id
 
 
 def _copied(row: dict[str, object], copy: int) -> dict[str, object]:
