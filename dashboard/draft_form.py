@@ -46,6 +46,7 @@ class DraftForm:
 
     def __init__(self, key: str, saved: Mapping[str, Any] | None = None, version: int = 0) -> None:
         self.key = key
+        self._labels: dict[str, str] = {}
         self.is_saved = False
         """In this run."""
         self._saved: dict[str, Any] = to_jsonable_python(saved or {})
@@ -128,6 +129,7 @@ class DraftForm:
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
         self._opening.shown[name] = to_jsonable_python(value)
+        self._labels[name] = label
         with st.container(gap="xxsmall"):
             widget(label, key=key, **options)
             if error := self._opening.errors.get(name):
@@ -169,8 +171,9 @@ class DraftForm:
         with st.container() if refusal else st.empty():
             if isinstance(refusal, ConflictError):
                 st.warning(f"{plain(refusal)} Check it, then save again to put yours on top.")
-            elif errors and errors.keys() <= self._opening.shown.keys():
-                st.error("Not saved yet. Check the fields marked in red.")
+            elif errors and errors.keys() <= self._labels.keys():
+                marked = (f"“{label}”" for name, label in self._labels.items() if name in errors)
+                st.error(f"Not saved yet. See the note under {' and '.join(marked)}.")
             elif refusal:
                 st.error(plain(refusal))
 

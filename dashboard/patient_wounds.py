@@ -45,7 +45,7 @@ def show_wound_card(number: int, chart: WoundChart) -> None:
         if not wound.void_reason:
             trend_glance(chart, palette())
         with st.container(horizontal=True):
-            if chart.awaiting:
+            if chart.awaiting and not wound.void_reason:
                 routes.VISIT.button("Finish visit", None, "primary", visit=chart.awaiting[-1].id)
             if chart.due_on:
                 routes.NEW_VISIT.button("New visit", ":material/add_a_photo:", wound=wound.id)

@@ -34,10 +34,10 @@ def pick_regions(photo: FiledPhoto, picture: bytes) -> None:
     kept = [] if unsorted_count(photo) else _kept(photo)
     boxes = [region.box for region in _regions(_source(photo))]
     data = {"picture": data_uri(picture), "size": photo.size, "boxes": boxes, "kept": kept}
-    choice = _PICKER(key=f"regions/{photo.id}", data=data, on_choice_change=lambda: None).choice
-    if choice:
+    key = f"regions/{photo.id}/{_source(photo).number}"
+    if choice := _PICKER(key=key, data=data, on_choice_change=lambda: None).choice:
         try:
-            _choose(photo, choice["kept"] or list(range(len(boxes))), {})
+            _choose(photo, choice["kept"], {})
         except InputError as error:
             st.error(plain(error))
         else:

@@ -86,6 +86,13 @@ def from_url(parameter: str, read: Callable[[Clinic, Actor, str], Found]) -> Fou
     return read(session.clinic(), session.actor(), st.query_params.get(parameter, ""))
 
 
+def page_in_url() -> int:
+    try:
+        return int(st.query_params.get("page", 1))
+    except ValueError:
+        return 1
+
+
 def photo_in_url(visit: Visit) -> FiledPhoto:
     for photo in visit.photos:
         if photo.id == st.query_params.get("photo"):

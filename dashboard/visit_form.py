@@ -1,7 +1,10 @@
 """Filling in a visit, and confirming it."""
 
+from datetime import date
+
 import streamlit as st
 
+from woundtrack.core.healing.wording import format_day
 from woundtrack.dashboard import fields, routes
 from woundtrack.dashboard.chrome import announce
 from woundtrack.dashboard.draft_form import DraftForm
@@ -30,9 +33,11 @@ def ask_to_confirm(visit: Visit) -> None:
     label = f"Confirm all {together} as one wound" if together else "Confirm visit"
     with st.container(key="confirm-bar", gap="xsmall"):
         form.show_refusal()
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             confirmed = form.submit_button(label)
             postponed = st.button("Finish later", key=f"later/{visit.id}")
+            # The bar may be in view while the date is not.
+            st.caption(format_day(date.fromisoformat(form["day"])) if form["day"] else "No date")
     if confirmed:
         form.attempt(confirm)
         routes.WOUND.go(wound=visit.wound_id)

@@ -102,7 +102,7 @@ def _warn_if_filed_elsewhere(chart: WoundChart, photo: FiledPhoto) -> None:
                 st.warning(f"This photo is already filed at another visit: {plain(place)}.")
             else:
                 st.info(f"This photo is also filed under {plain(place)}.")
-            routes.VISIT.link("Open that visit", visit=filing.visit_id)
+            routes.VISIT.button("Open that visit", visit=filing.visit_id)
 
 
 def _show_result(photo: FiledPhoto, revision: Revision) -> None:

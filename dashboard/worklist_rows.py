@@ -70,9 +70,9 @@ def _trend(item: WorklistItem) -> str:
         return line("No size yet")
     area = line(format_area(item.latest.area_cm2, item.latest.at_least), style="wt-name")
     compared = item.reduction_pct is not None and len(item.sparkline) > 1
-    change = format_change(item.reduction_pct or 0) if compared else ""
+    change = f"{format_change(item.reduction_pct or 0)} since baseline" if compared else ""
     method = "by ruler" if item.method is Method.RULER else ""
-    return f"<div>{area}{line(change, method)}</div>{sparkline(item.sparkline)}"
+    return area + sparkline(item.sparkline) + line(change, method)
 
 
 def _next_step(item: WorklistItem, today: date) -> str:

@@ -22,8 +22,8 @@ def show_wound_fields(form: DraftForm) -> None:
         fields.one_of(form, "side", "Side", fields.labels_of(Side))
         fields.day(form, "onset", "Onset")
         fields.one_of(form, "present_on_admission", "Present on admission", fields.YES_OR_NO)
-    usual = clinic().settings.review_days
-    fields.number(form, "review_days", f"Days between reviews, if not {usual}", step=1)
+        usual = clinic().settings.review_days
+        fields.number(form, "review_days", f"Days between reviews, if not {usual}", step=1)
     fields.tick(form, "palliative", "Palliative care, so no healing target")
     fields.note(form, "notes", "Notes")
 

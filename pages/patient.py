@@ -37,12 +37,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if not patient.void_reason:
         offered = ["edit", "end-care", "void"] if in_care else ["edit", "void"]
         show_task_menu("Patient", tasks, offered, routes.PATIENT, patient=patient.id)
-if patient.void_reason:
-    show_voided("patient", patient.id, patient.void_reason)
-elif patient.ended_on:
-    show_ended_care(patient)
-if patient.details.notes:
-    st.html(line(patient.details.notes, style="wt-note"))
+with st.container():
+    if patient.void_reason:
+        show_voided("patient", patient.id, patient.void_reason)
+    elif patient.ended_on:
+        show_ended_care(patient)
+    if patient.details.notes:
+        st.html(line(patient.details.notes, style="wt-note"))
 
 cards, body = st.columns([3, 2], gap="medium")
 with body:

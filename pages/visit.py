@@ -43,10 +43,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
             "Add photo", ":material/add_a_photo:", visit=visit.id, action="add-photo"
         )
         show_task_menu("More", tasks, ["move", "void"], routes.VISIT, visit=visit.id)
-if visit.void_reason:
-    show_voided("visit", visit.id, visit.void_reason)
 
 with st.container():
+    if visit.void_reason:
+        show_voided("visit", visit.id, visit.void_reason)
     if visit.photos:
         show_photos(chart, visit, editable)
     for photo in visit.voided_photos if editable else ():

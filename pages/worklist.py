@@ -14,7 +14,7 @@ SEEN_TODAY = {"Not seen today": False, "Seen today": True}
 
 
 def first_page() -> None:
-    st.session_state["page"] = 1
+    st.query_params.pop("page", None)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -49,7 +49,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="filters"):
         for key, label, placeholder, options in (
             ("ward", "Ward", "All wards", list_wards(clinic(), actor())),
             ("type", "Wound type", "All types", tuple(WoundType)),
-            ("seen", "Seen today", "Seen or not", tuple(SEEN_TODAY)),
+            ("seen", "Seen today", "Everyone", tuple(SEEN_TODAY)),
         )
     )
 
@@ -60,7 +60,7 @@ worklist = get_worklist(
     ward,
     WoundType(wound_type) if wound_type else None,
     SEEN_TODAY.get(seen or ""),
-    st.session_state.get("page", 1),
+    routes.page_in_url(),
 )
 if worklist.items:
     show_counts(worklist)
@@ -70,8 +70,10 @@ elif search or ward or wound_type or seen:
 else:
     st.info("No open wounds. Add a patient, or search for one and add their wound.")
 if worklist.page_count > 1:
-    st.session_state["page"] = worklist.page
-    st.pagination(worklist.page_count, key="page")
+    page = st.pagination(worklist.page_count, default=worklist.page, key=f"page-{worklist.page}")
+    if page != worklist.page:
+        st.query_params["page"] = str(page)
+        st.rerun()
 
 if search.strip():
     listed = {item.patient.id for item in worklist.items}

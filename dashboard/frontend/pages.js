@@ -1,7 +1,8 @@
-// Three things that Streamlit leaves undone.
+// What Streamlit leaves undone.
 
 const TYPING_PAUSE_MS = 600;
 let typingTimer;
+let isHalfway = false;
 
 // The second click would save again, or land on whatever the first one brought up.
 function ignoreSecondClick(event) {
@@ -17,7 +18,19 @@ function followLink(event) {
   event.preventDefault();
   history.pushState({}, "", link.getAttribute("href"));
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+// Streamlit changes page in two steps, the query and then the path. Back would land between them,
+// on the old page with the new page's ids, so the second step takes the place of the first.
+function pushOneStep(state, title, url) {
+  const keepsPath = new URL(url, location).pathname === location.pathname;
+  History.prototype[isHalfway && !keepsPath ? "replaceState" : "pushState"].call(history, state, title, url);
+  isHalfway = keepsPath;
   document.querySelector(".stMain")?.scrollTo(0, 0);
+}
+
+function startAfresh() {
+  isHalfway = false;
 }
 
 // Streamlit sends a note only when it loses focus, so a refresh would lose it.
@@ -34,4 +47,6 @@ export default function listen() {
   document.addEventListener("click", ignoreSecondClick, true);
   document.addEventListener("click", followLink);
   document.addEventListener("input", sendNoteAfterPause);
+  for (const action of ["pointerdown", "keydown", "popstate"]) addEventListener(action, startAfresh, true);
+  history.pushState = pushOneStep;
 }

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.browser import chromium, new_page, serve
+from tests.pages.nurse import Nurse
 from tests.records.builders import NURSE
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.inputs import ClinicSettings
@@ -38,3 +39,8 @@ def browser():
 def page(browser):
     with new_page(browser) as page:
         yield page
+
+
+@pytest.fixture
+def nurse(page, site, clinic):
+    return Nurse(page, site, clinic)

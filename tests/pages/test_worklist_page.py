@@ -1,0 +1,64 @@
+from datetime import timedelta
+
+from playwright.sync_api import expect
+
+from tests.records.builders import NURSE, add_patient, add_visit, add_wound
+from woundtrack.records.settings import update_settings
+
+
+def test_order_reasons_filters_and_pages(nurse, page, clinic):
+    today, rows = clinic.today(), page.locator(".wt-row")
+
+    def wound_of(name, **details):
+        return add_wound(clinic, add_patient(clinic, family_name=name, ward="Listed"), **details)
+
+    for number in range(19):
+        wound_of(f"Calm {number}")
+    growing, infected = wound_of("Grówing", wound_type="arterial"), wound_of("Infected")
+    add_visit(clinic, growing, today - timedelta(7), 20)
+    add_visit(clinic, growing, today - timedelta(1), 30)
+    add_visit(clinic, infected, today, infection_signs=("pus",))
+
+    nurse.open("/?ward=Listed", "Worklist")
+    nurse.sees("21 open wounds")
+    expect(rows.nth(0)).to_contain_text("New signs of infection")
+    expect(rows.nth(0)).to_contain_text("Seen today")
+    expect(rows.nth(1)).to_contain_text("Traced area grew 125%")
+    expect(rows.nth(1).get_by_role("img")).to_have_count(2)
+    page.get_by_role("button", name="Page 2").click()
+    expect(rows).to_have_count(1)
+    page.reload()
+    expect(rows).to_have_count(1)
+
+    page.get_by_role("searchbox").fill("GROWING")
+    expect(rows).to_contain_text(["Grówing"])
+    assert "growing" not in page.url.lower()
+    page.get_by_role("searchbox").fill("")
+    expect(rows).to_have_count(20)
+    nurse.select("Wound type", "Arterial")
+    expect(rows).to_have_count(1)
+    rows.get_by_role("link", name="New visit").click()
+    nurse.arrives_at("New visit")
+    page.go_back()
+    nurse.sees("1 open wound")
+    nurse.select("Seen today", "Not seen today")
+    rows.get_by_role("link", name="Grówing").click()
+    nurse.arrives_at("Wounds")
+    page.get_by_role("link", name="Worklist").click()
+    nurse.sees("1 open wound")
+    expect(rows).to_contain_text(["Grówing"])
+
+
+def test_settings(nurse, clinic):
+    before = clinic.settings
+    nurse.open("/settings", "Settings")
+    nurse.choose("Colours of granulation, slough and eschar", "Red, green, blue")
+    nurse.fill({"Venous ulcer (%)": "140"})
+    nurse.press("Save settings")
+    nurse.sees("Must be less than or equal to 100")
+    nurse.fill({"Venous ulcer (%)": "45"})
+    nurse.press("Save settings")
+    nurse.sees("Settings saved")
+    after = clinic.settings
+    update_settings(clinic, NURSE, before)
+    assert (after.palette, after.rules.venous_target_pct, after.time_zone) == ("study", 45, "UTC")
