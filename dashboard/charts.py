@@ -6,9 +6,21 @@ from woundtrack.core.palette import Palette
 from woundtrack.dashboard.charts_area import series_traces
 from woundtrack.dashboard.charts_frame import Spec, layout, span_of, value_axis
 from woundtrack.dashboard.charts_tissue import tissue_traces
+from woundtrack.dashboard.chrome import asset
 from woundtrack.records.views import WoundChart
 
 _CONFIG = {"displayModeBar": False, "doubleClick": False, "showTips": False}
+_TAPS = st.components.v2.component(
+    "chart_taps",
+    css=".st-key-chart-taps { display: none; }",
+    js=asset("chart_taps.js"),
+    isolate_styles=False,
+)
+
+
+def allow_taps() -> None:
+    """Once on a page whose charts answer to a click."""
+    _TAPS(key="chart-taps")
 
 
 def show_chart(figure: Spec, *, key: str, alt: str) -> str | None:
@@ -27,7 +39,7 @@ def trend_glance(chart: WoundChart, palette: Palette) -> None:
 
 
 def glance_figure(chart: WoundChart, palette: Palette) -> Spec:
-    progress, span = chart.progress, span_of(chart.progress)
+    progress, span = chart.progress, span_of(chart.progress, with_targets=False)
     areas = series_traces(progress.leading, chart.course.sizes_since, marker_size=7)
     tissues = tissue_traces(progress.tissue, span, palette) if progress.tissue else []
     area_axis = value_axis(ticksuffix=" cm²", nticks=4, domain=[0.36 if tissues else 0, 1])

@@ -18,6 +18,7 @@ TEAL, VIOLET, SLATE, GRID = "#0f766e", "#6d5bd0", "#64748b", "#e9edf1"
 
 # Any less, and the axis would mark hours.
 _LEAST_MARGIN_DAYS = 3
+_WEEKLY_TICKS_UP_TO = timedelta(45)
 
 
 class Dated(Protocol):
@@ -28,12 +29,13 @@ class Dated(Protocol):
     def day(self) -> date: ...
 
 
-def span_of(progress: Progress) -> Span:
+def span_of(progress: Progress, with_targets: bool = True) -> Span:
     """The same days for all of a wound's charts, so that they line up."""
     both = (progress.traced, progress.ruler)
+    checks = [one.four_weeks for series in both for one in series.baselines if with_targets]
     days = [
         *(point.day for series in both for point in series.points),
-        *(b.four_weeks.due_on for series in both for b in series.baselines if b.four_weeks),
+        *(check.due_on for check in checks if check),
         *(score.day for score in progress.push if score.total is not None),
         *progress.debridements,
     ]
@@ -79,7 +81,7 @@ def layout(span: Span, height: int, y_axis: Spec) -> Spec:
             "type": "date",
             "range": [day.isoformat() for day in span],
             "tickformat": "%-d %b\n%Y",
-            "nticks": 7,
+            **_ticks(span),
             "tickangle": 0,
             # Fixed axes let a finger on the chart scroll the page.
             "fixedrange": True,
@@ -102,3 +104,11 @@ def layout(span: Span, height: int, y_axis: Spec) -> Spec:
             "itemdoubleclick": False,
         },
     }
+
+
+def _ticks(span: Span) -> Spec:
+    """Weeks from the first visit. Left to itself, Plotly marks other days for bars than lines."""
+    if span[1] - span[0] > _WEEKLY_TICKS_UP_TO:
+        return {"nticks": 7}
+    first = span[0] + timedelta(_LEAST_MARGIN_DAYS)
+    return {"tick0": first.isoformat(), "dtick": timedelta(7) / timedelta(milliseconds=1)}

@@ -8,7 +8,7 @@ from woundtrack.core.healing.concerns import ConcernKind
 from woundtrack.core.healing.headlines import headlines
 from woundtrack.core.healing.wording import format_day
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.markup import concern_list, line
+from woundtrack.dashboard.markup import anchor, concern_list, line
 from woundtrack.dashboard.review_html import table
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.voiding import show_voided
@@ -49,7 +49,7 @@ def show_standing(chart: WoundChart) -> None:
         day = f" of {format_day(visit.suggested_day)}" if visit.suggested_day else ""
         what = "A change to the visit" if visit.confirmed_at else "The visit"
         label = f"{what}{day} awaits confirmation, and is not charted yet"
-        routes.VISIT.link(label, ":material/pending_actions:", visit=visit.id)
+        st.html(anchor(routes.VISIT.url(visit=visit.id), label, "wt-aside"))
     replaced = wound.state in (WoundState.MERGED, WoundState.SPLIT)
     if replaced or wound.split_from or chart.course.merged_on:
         _link_relatives(wound)
@@ -92,4 +92,4 @@ def _link_relatives(wound: Wound) -> None:
         for words, tied in ties.items():
             if tied and not other.void_reason:
                 label = f"{words}: {other.details.name}"
-                routes.WOUND.link(label, ":material/link:", wound=other.id)
+                st.html(anchor(routes.WOUND.url(wound=other.id), label, "wt-aside"))

@@ -5,7 +5,7 @@ import streamlit as st
 from woundtrack.core.healing.headlines import baseline_offer
 from woundtrack.core.healing.wording import format_day
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.charts import show_chart
+from woundtrack.dashboard.charts import allow_taps, show_chart
 from woundtrack.dashboard.charts_area import area_figure
 from woundtrack.dashboard.charts_frame import Spec
 from woundtrack.dashboard.charts_push import push_figure
@@ -14,7 +14,14 @@ from woundtrack.dashboard.session import palette
 from woundtrack.records.views import WoundChart
 
 
-def show_area(chart: WoundChart) -> None:
+def show_trends(chart: WoundChart) -> None:
+    allow_taps()
+    _show_area(chart)
+    _show_tissue(chart)
+    _show_push(chart)
+
+
+def _show_area(chart: WoundChart) -> None:
     st.subheader("Area")
     if not chart.progress.leading.latest:
         st.caption(
@@ -32,7 +39,7 @@ def show_area(chart: WoundChart) -> None:
             routes.WOUND.button("Start a new baseline", wound=chart.wound.id, action="baseline")
 
 
-def show_tissue(chart: WoundChart) -> None:
+def _show_tissue(chart: WoundChart) -> None:
     points = chart.progress.tissue
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Tissue")
@@ -46,7 +53,7 @@ def show_tissue(chart: WoundChart) -> None:
         st.caption("A photo with no scale has no bar here. A faint bar is at least that large.")
 
 
-def show_push(chart: WoundChart) -> None:
+def _show_push(chart: WoundChart) -> None:
     """For pressure injuries only."""
     if not (scores := chart.progress.push):
         return

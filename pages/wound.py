@@ -24,7 +24,7 @@ if action := st.query_params.get("action"):
 if run_task(tasks):
     routes.WOUND.go(wound=wound.id)
 
-with st.container(gap="xxsmall"):
+with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(wound.details.name))
         show_buttons(chart, tasks)
@@ -32,9 +32,7 @@ with st.container(gap="xxsmall"):
 wound_summary.show_standing(chart)
 if chart.visits:
     wound_summary.show_headlines(chart)
-    wound_trends.show_area(chart)
-    wound_trends.show_tissue(chart)
-    wound_trends.show_push(chart)
+    wound_trends.show_trends(chart)
 elif chart.due_on:
     st.info("No confirmed visit yet. Press **New visit** to add a photo or a ruler’s sizes.")
 wound_visits.show_strip(chart)

@@ -72,7 +72,7 @@ def _target(baseline: Baseline, label: str, today: date) -> Iterator[Headline]:
         aim = f"{check.target_pct:g}% smaller by {format_day(check.due_on)}"
         yield Headline(label, format_area(check.target_cm2), aim)
     else:
-        verdict = {True: "Met", False: "Behind", None: "Not assessed"}[check.met]
+        verdict = {True: "Met", False: "Not met", None: "Not assessed"}[check.met]
         yield Headline(label, verdict, check.summary.capitalize())
 
 

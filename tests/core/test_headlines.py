@@ -46,7 +46,7 @@ def test_a_new_baseline_keeps_the_first_and_its_missed_target_in_view():
     [group] = read(*visits, kind=WoundType.VENOUS)
     assert group["Since the baseline"][0] == "25% smaller"
     assert group["Since the first baseline"][0] == "10% smaller"
-    assert group["First four-week target"][0] == "Behind"
+    assert group["First four-week target"][0] == "Not met"
 
 
 def test_the_series_measured_last_comes_first_with_the_push_score():

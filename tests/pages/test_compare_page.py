@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -17,12 +19,7 @@ from woundtrack.records.inputs import PhotoRole, new_id
 from woundtrack.records.photos import add_photo
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def test_three_views_at_one_scale_that_need_no_server(clinic, site, page):
+def test_three_views_at_one_scale_that_need_no_server(clinic, site, page, nurse):
     wound = add_wound(clinic)
     add_visit(clinic, wound, ago(14), 80)
     middle, last = add_visit(clinic, wound, ago(7), 60), add_visit(clinic, wound, TODAY, 40)
@@ -38,7 +35,7 @@ def test_three_views_at_one_scale_that_need_no_server(clinic, site, page):
     widths = edges.evaluate_all("edges => edges.map((edge) => edge.getBBox().width)")
     assert widths[0] / widths[1] == pytest.approx(2, 0.03)
 
-    choose(page, "From", "24 Mar 2026")
+    nurse.select("From", "24 Mar 2026")
     expect(page).to_have_url(f"{site}/compare?wound={wound.id}&a={middle.id}&b={last.id}")
     expect(page.locator("figcaption")).to_have_text(["24 Mar 2026", "31 Mar 2026"])
     expect(page.get_by_role("radio", name="Outlines")).to_be_checked()
@@ -61,12 +58,12 @@ def test_three_views_at_one_scale_that_need_no_server(clinic, site, page):
     expect(handle).to_have_attribute("aria-valuenow", "75")
 
 
-def test_it_says_what_cannot_be_compared(clinic, site, page):
+def test_it_says_what_cannot_be_compared(clinic, site, page, nurse):
     wound = add_wound(clinic)
     debrided = upload(clinic, wound, 20, role=PhotoRole.BEFORE_DEBRIDEMENT)
     after = upload(clinic, wound, 30, visit_id=debrided.id, role=PhotoRole.AFTER_DEBRIDEMENT)
     page.goto(f"{site}/compare?wound={wound.id}")
-    expect(page.get_by_text("Comparing takes two confirmed visits")).to_be_visible()
+    nurse.sees("Comparing takes two confirmed visits")
 
     confirm(clinic, after, ago(7))
     ids = new_id(), new_id(), wound.id
@@ -74,15 +71,15 @@ def test_it_says_what_cannot_be_compared(clinic, site, page):
     add_visit(clinic, wound, TODAY, length_cm=2, width_cm=2)
     foreign = add_visit(clinic, add_wound(clinic), TODAY, 10)
     page.goto(f"{site}/compare?wound={wound.id}&b={foreign.id}")
-    expect(page.get_by_text("not among this wound's confirmed visits")).to_be_visible()
-    expect(page.get_by_text("31 Mar 2026, visit 2 has no measured photo")).to_be_visible()
+    nurse.sees("not among this wound's confirmed visits")
+    nurse.sees("31 Mar 2026, visit 2 has no measured photo")
 
-    choose(page, "To", "31 Mar 2026")
-    expect(page.get_by_text("31 Mar 2026 has no scale")).to_be_visible()
+    nurse.select("To", re.compile("31 Mar 2026$"))
+    nurse.sees("31 Mar 2026 has no scale")
     expect(page.locator(".ruler")).to_have_text(["1 cm", "Not to scale"])
     expect(page.get_by_role("radio", name="Swipe")).to_be_disabled()
-    expect(page.get_by_text("Size cannot be compared")).to_be_visible()
+    nurse.sees("Size cannot be compared")
 
-    choose(page, "To", "24 Mar 2026")
+    nurse.select("To", "24 Mar 2026")
     expect(page.locator("figcaption")).to_contain_text(["before debridement", "after debridement"])
     expect(page.locator(".st-key-sentence")).to_contain_text("125% larger")
