@@ -82,7 +82,7 @@ def _ask_photo(subject_id: str) -> bytes | None:
 def _file(content: bytes, visit_id: str, wound_id: str, role: PhotoRole) -> bool:
     try:
         with st.spinner("Measuring the wound"):
-            photo, assessment = open_photo(content, "This file"), None
+            photo, assessment = open_photo(content, "This file cannot be used"), None
             with suppress(InputError):  # With no model, the photo is kept to be outlined by hand.
                 assessment = core.analyze(photo)
             ids = new_id(), visit_id, wound_id

@@ -22,7 +22,6 @@ def has_unsaved_correction(photo: FiledPhoto) -> bool:
 def correct_photo(photo: FiledPhoto) -> bool:
     """True once saved or discarded."""
     form = _form(photo)
-    form.show_refusal()
     drawn = edit_tracing(
         once_a_view(
             "photo", lambda: open_photo(read_photo(clinic(), actor(), photo.id, "original"))
@@ -34,15 +33,20 @@ def correct_photo(photo: FiledPhoto) -> bool:
         draft=b64decode(form["drawing"] or ""),
         on_draft=lambda draft: form.set(drawing=b64encode(draft).decode()),
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        fields.tick(form, "wraps_around", "The wound wraps out of sight, so its area is “at least”")
-        discarded = st.button("Discard changes", key=f"discard/{photo.id}")
+    # Before any other element: a newer run could cut in there, and the editor gives this only once.
     if drawn:
         correction = Correction(drawn.labels, drawn.scale, drawn.head_degrees, form["wraps_around"])
         form.attempt(lambda: save_revision(clinic(), actor(), photo.id, correction, form.based_on))
-    elif discarded:
-        form.finish()
-    return bool(drawn or discarded)
+        return True
+    with st.container(horizontal=True, vertical_alignment="center"):
+        fields.tick(form, "wraps_around", "The wound wraps out of sight, so its area is “at least”")
+        if st.button("Discard changes", key=f"discard/{photo.id}"):
+            form.finish()
+            return True
+    if form.refusal:
+        with st.container(key="confirm-bar"):
+            form.show_refusal()
+    return False
 
 
 def _form(photo: FiledPhoto) -> DraftForm:

@@ -107,7 +107,12 @@ class DraftForm:
             for name, value in (opening.changes | new).items()
             if not _same(value, self._saved.get(name))
         }
-        opening.errors = {name: words for name, words in opening.errors.items() if name not in new}
+        # A field such as "tunnels/0/depth_cm" goes with "tunnels".
+        opening.errors = {
+            name: words
+            for name, words in opening.errors.items()
+            if name not in new and name.partition("/")[0] not in new
+        }
         if isinstance(opening.refusal, InvalidError) and not opening.errors:
             opening.refusal = None
         if opening.changes:

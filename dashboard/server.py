@@ -22,6 +22,8 @@ _CONFIG = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
     "runner.magicEnabled": False,
+    # A tablet drops its connection while its camera is open.
+    "server.disconnectedSessionTTL": 15 * 60,
     "server.fileWatcherType": "none",
     "server.maxUploadSize": MAX_MEGABYTES,
     "server.showEmailPrompt": False,

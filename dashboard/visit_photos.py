@@ -32,14 +32,14 @@ def show_photos(chart: WoundChart, visit: Visit, editable: bool) -> None:
 
     picture, numbers = st.columns([3, 2], gap="medium")
     with picture:
-        frame = st.container()
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if editable:
                 routes.CORRECT.button(
                     "Correct outline", ":material/brush:", visit=visit.id, photo=photo.id
                 )
                 _show_photo_menu(photo)
             outlined = st.toggle("Overlay", value=True, key=f"overlay/{photo.id}")
+        frame = st.container()
         revision = _choose_revision(photo)
         picking = reviewing and revision is photo.latest and regions.has_several(photo)
         with frame:
@@ -88,7 +88,9 @@ def _show_photo_menu(photo: FiledPhoto) -> None:
 def _advise(photo: FiledPhoto) -> None:
     scaled = photo.latest.result.scale is not None
     warnings = photo.revisions[0].result.warnings
-    show_advice([advice for advice in warnings if not (scaled and advice is Advice.NO_MARKER)])
+    if standing := [advice for advice in warnings if not (scaled and advice is Advice.NO_MARKER)]:
+        show_advice(standing)
+        routes.VISIT.button("Retake", ":material/replay:", visit=photo.visit_id, action="add-photo")
 
 
 def _warn_if_filed_elsewhere(chart: WoundChart, photo: FiledPhoto) -> None:

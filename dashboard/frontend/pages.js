@@ -1,7 +1,10 @@
 // What Streamlit leaves undone.
 
 const TYPING_PAUSE_MS = 600;
-let typingTimer;
+const SETTLE_MS = 500;
+const CONNECTION = "data-test-connection-state";
+let typingTimer, offerTimer;
+let lastPhoto = null;
 let isHalfway = false;
 
 // The second click would save again, or land on whatever the first one brought up.
@@ -26,6 +29,7 @@ function pushOneStep(state, title, url) {
   const keepsPath = new URL(url, location).pathname === location.pathname;
   History.prototype[isHalfway && !keepsPath ? "replaceState" : "pushState"].call(history, state, title, url);
   isHalfway = keepsPath;
+  lastPhoto = null;
   document.querySelector(".stMain")?.scrollTo(0, 0);
 }
 
@@ -42,11 +46,33 @@ function sendNoteAfterPause({ target, isComposing }) {
   typingTimer = setTimeout(() => target.dispatchEvent(apply), TYPING_PAUSE_MS);
 }
 
+// A tablet drops the connection while its camera is open, and Streamlit then drops the photo. So it
+// is offered again on reconnecting, unless the view has changed, as it does once a photo is filed.
+function keepPhoto({ target }) {
+  if (target.files?.length) lastPhoto = { file: target.files[0], address: location.href };
+}
+
+function offerPhotoAgain() {
+  const input = document.querySelector(`[${CONNECTION}="CONNECTED"] input[type="file"]`);
+  if (!input || lastPhoto?.address !== location.href) return;
+  const transfer = new DataTransfer();
+  transfer.items.add(lastPhoto.file);
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+const connection = new MutationObserver(() => {
+  clearTimeout(offerTimer);
+  offerTimer = setTimeout(offerPhotoAgain, SETTLE_MS);
+});
+
 export default function listen() {
   // Adding the same listener again does nothing.
   document.addEventListener("click", ignoreSecondClick, true);
   document.addEventListener("click", followLink);
   document.addEventListener("input", sendNoteAfterPause);
   for (const action of ["pointerdown", "keydown", "popstate"]) addEventListener(action, startAfresh, true);
+  document.addEventListener("change", keepPhoto, true);
+  connection.observe(document.querySelector(".stApp"), { attributeFilter: [CONNECTION] });
   history.pushState = pushOneStep;
 }

@@ -135,7 +135,8 @@ def test_one_photo_of_two_wounds(nurse, page, clinic):
     assert filed.main_photo.latest.result.tracing.area_cm2 == pytest.approx(4)
 
 
-def test_photos_that_are_bad_filed_elsewhere_or_after_debridement(nurse, clinic):
+def test_photos_that_are_bad_filed_elsewhere_or_after_debridement(nurse, page, clinic):
+    page.add_init_script(KEEP_SOCKETS)
     content, wound = jpeg(), add_wound(clinic)
     elsewhere = add_wound(clinic, add_patient(clinic, family_name="Elsewhere"))
     upload(clinic, elsewhere, 10, content=content)
@@ -145,6 +146,7 @@ def test_photos_that_are_bad_filed_elsewhere_or_after_debridement(nurse, clinic)
     nurse.has_draft(f"new-photo/{visit.id}", "role")
     nurse.upload(b"not a photo")
     nurse.sees("This file")
+    page.evaluate("sockets.at(-1).close()")  # as when a tablet opens its camera
     nurse.upload(content)
     nurse.sees("already filed under another patient: Elsewhere")
     roles = [photo.role for photo in stored(clinic, visit).photos]
