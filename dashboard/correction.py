@@ -22,6 +22,8 @@ def has_unsaved_correction(photo: FiledPhoto) -> bool:
 def correct_photo(photo: FiledPhoto) -> bool:
     """True once saved or discarded."""
     form = _form(photo)
+    # Once a person has corrected or confirmed the outline, the doubt is settled.
+    confidence = photo.latest.result.confidence
     drawn = edit_tracing(
         once_a_view(
             "photo", lambda: open_photo(read_photo(clinic(), actor(), photo.id, "original"))
@@ -29,6 +31,7 @@ def correct_photo(photo: FiledPhoto) -> bool:
         _tracing(photo, photo.latest.number),
         _tracing(photo, 0),
         key=photo.id,
+        doubtful=confidence.doubtful if confidence else (),
         palette=palette(),
         draft=b64decode(form["drawing"] or ""),
         on_draft=lambda draft: form.set(drawing=b64encode(draft).decode()),

@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from woundtrack.core import wording
-from woundtrack.core.assessment import Advice
+from woundtrack.core.assessment import CHECK_MESSAGE, Advice, Confidence
 from woundtrack.core.labels import Tissue
 from woundtrack.core.measurement import Figures
 from woundtrack.core.palette import Palette
@@ -17,6 +17,11 @@ PALETTE_NAMES = {Palette.CLINICAL: "Red, yellow, dark blue", Palette.STUDY: "Red
 def show_advice(warnings: Sequence[Advice]) -> None:
     for advice in warnings:
         st.warning(advice.message, icon=":material/photo_camera:")
+
+
+def show_doubt(confidence: Confidence | None) -> None:
+    if confidence and confidence.needs_check:
+        st.warning(CHECK_MESSAGE, icon=":material/help:")
 
 
 def show_no_wound() -> None:

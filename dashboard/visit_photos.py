@@ -6,7 +6,7 @@ from woundtrack.core.assessment import Advice
 from woundtrack.core.healing.wording import format_day
 from woundtrack.dashboard import regions, routes
 from woundtrack.dashboard.correction import has_unsaved_correction
-from woundtrack.dashboard.figures import show_advice, show_figures, show_no_wound
+from woundtrack.dashboard.figures import show_advice, show_doubt, show_figures, show_no_wound
 from woundtrack.dashboard.patient_header import identity_of
 from woundtrack.dashboard.session import actor, clinic, palette
 from woundtrack.dashboard.text import plain
@@ -86,6 +86,7 @@ def _show_photo_menu(photo: FiledPhoto) -> None:
 
 
 def _advise(photo: FiledPhoto) -> None:
+    show_doubt(photo.latest.result.confidence)
     scaled = photo.latest.result.scale is not None
     warnings = photo.revisions[0].result.warnings
     if standing := [advice for advice in warnings if not (scaled and advice is Advice.NO_MARKER)]:

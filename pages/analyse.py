@@ -7,7 +7,7 @@ from woundtrack.core.card_sheet import sheet_pdf
 from woundtrack.core.overlay import draw_overlay
 from woundtrack.core.photo import open_photo
 from woundtrack.dashboard import session
-from woundtrack.dashboard.figures import show_advice, show_figures, show_no_wound
+from woundtrack.dashboard.figures import show_advice, show_doubt, show_figures, show_no_wound
 from woundtrack.dashboard.text import plain
 
 SHOWN_SIDE = 1000
@@ -33,6 +33,7 @@ if st.session_state.get("analysed", [None])[0] != upload.file_id:
 _, pixels, assessment = st.session_state["analysed"]
 
 palette = session.palette()
+show_doubt(assessment.confidence)
 show_advice(assessment.warnings)
 picture, numbers = st.columns([3, 2], gap="large")
 with picture:
