@@ -1,4 +1,6 @@
-"""Figures as people read them, the same on every page and in every table."""
+"""Days and figures as people read them, the same on every page and in every table."""
+
+from datetime import date
 
 from woundtrack.core.labels import Tissue
 from woundtrack.core.proportions import Shares
@@ -42,3 +44,37 @@ def tissue_sentence(shares: Shares) -> str:
         f"{percent(shares.eschar_pct)} eschar"
     )
     return f"{other}; of the rest, {three}" if shares.other_pct else three
+
+
+def format_day(day: date) -> str:
+    """With the month in letters, so that it cannot be read two ways."""
+    return f"{day.day} {day:%b %Y}"
+
+
+def format_days(count: int) -> str:
+    return "1 day" if count == 1 else f"{count} days"
+
+
+def format_area(cm2: float, at_least: bool = False) -> str:
+    return amount(cm2, "cm²", at_least=at_least)
+
+
+def format_change(reduction_pct: float) -> str:
+    """Such as "45% smaller". An open wound never reads 100% smaller."""
+    whole = round(reduction_pct)
+    if whole == 0:
+        return "unchanged"
+    if whole == 100 and reduction_pct < 100:
+        return "over 99% smaller"
+    return f"{abs(whole)}% {'smaller' if whole > 0 else 'larger'}"
+
+
+def format_caveats(caveats: tuple[str, ...]) -> str:
+    return f" ({'; '.join(caveats)})" if caveats else ""
+
+
+def format_advance(cm: float) -> str:
+    """Of a wound's edge. In words, because a plus sign would read as growth."""
+    if not round(cm, 2):
+        return "unchanged"
+    return f"{abs(cm):.2f} cm {'inward' if cm > 0 else 'outward'}"

@@ -6,8 +6,8 @@ import streamlit as st
 
 from woundtrack import core
 from woundtrack.core.errors import InputError
-from woundtrack.core.healing.wording import format_day
 from woundtrack.core.photo import open_photo
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import fields
 from woundtrack.dashboard.draft_form import DraftForm
 from woundtrack.dashboard.session import actor, clinic, once_a_view

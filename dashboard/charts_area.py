@@ -6,7 +6,7 @@ from datetime import date
 from woundtrack.core.healing.course import Course
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.healing.series import AreaPoint, Method, Series
-from woundtrack.core.healing.wording import format_area, format_change, format_day
+from woundtrack.core.wording import format_area, format_change, format_day
 from woundtrack.dashboard.charts_frame import (
     SLATE,
     TEAL,

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeAlias
 
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.healing.series import Phase
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 
 Spec: TypeAlias = dict[str, Any]
 Span: TypeAlias = tuple[date, date]

@@ -7,7 +7,6 @@ from statistics import median
 
 from woundtrack.core import wording
 from woundtrack.core.healing.progress import Progress, TissuePoint
-from woundtrack.core.healing.wording import format_area
 from woundtrack.core.labels import Tissue
 from woundtrack.core.palette import Palette
 from woundtrack.dashboard.charts_frame import (
@@ -70,7 +69,7 @@ def _slots(points: Sequence[TissuePoint], span: Span) -> Iterator[tuple[datetime
 def _tip(point: TissuePoint) -> list[str]:
     lines = [when(point.day, point.phase)]
     for tissue in reversed(Tissue):
-        area = f", {format_area(point.cm2[tissue], point.at_least)}" if point.cm2 else ""
+        area = f", {wording.format_area(point.cm2[tissue], point.at_least)}" if point.cm2 else ""
         share = wording.percent(point.bed_pct[tissue])
         lines.append(f"{wording.TISSUE_NAMES[tissue]}: {share}{area}")
     return lines

@@ -10,9 +10,8 @@ import streamlit as st
 from PIL import Image
 
 from woundtrack.core.healing.comparison import Comparison
-from woundtrack.core.healing.wording import format_day
 from woundtrack.core.same_scale import Shot, at_same_scale
-from woundtrack.core.wording import UNKNOWN
+from woundtrack.core.wording import UNKNOWN, format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.compare_viewer import show_views
 from woundtrack.dashboard.markup import anchor

@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from woundtrack.core.healing.findings import Choice
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard.draft_form import DraftForm
 
 YES_OR_NO = {True: "Yes", False: "No"}

@@ -1,7 +1,7 @@
 """What was recorded at a visit, in words."""
 
 from woundtrack.core.healing.findings import Choice, Pocket
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.records.inputs import VisitDetails
 
 LABELS = {

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor
 from woundtrack.records.views import Patient

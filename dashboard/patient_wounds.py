@@ -3,7 +3,6 @@
 import streamlit as st
 
 from woundtrack.core import wording
-from woundtrack.core.healing.wording import format_area, format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.body_map import Pin, show_body_map
 from woundtrack.dashboard.charts import trend_glance
@@ -57,19 +56,19 @@ def _state(chart: WoundChart) -> str:
     if wound.void_reason:
         return "Voided"
     if wound.ended_on:
-        return f"{wound.state.label} on {format_day(wound.ended_on)}"
-    return f"Review due {format_day(chart.due_on)}" if chart.due_on else ""
+        return f"{wound.state.label} on {wording.format_day(wound.ended_on)}"
+    return f"Review due {wording.format_day(chart.due_on)}" if chart.due_on else ""
 
 
 def _latest(chart: WoundChart) -> str:
     """Each with its own day, since the last size and the last tissue may be of different visits."""
     series, words = chart.progress.leading, ""
     if (point := series.latest) and point.area_cm2 is not None:
-        area = format_area(point.area_cm2, point.at_least)
+        area = wording.format_area(point.area_cm2, point.at_least)
         words += line(
-            f"{series.method.noun.capitalize()} {area} on {format_day(point.day)}", style=""
+            f"{series.method.noun.capitalize()} {area} on {wording.format_day(point.day)}", style=""
         )
     if (tissue := chart.progress.tissue) and (figures := tissue[-1].tracing.figures):
         shares = wording.tissue_sentence(figures.shares)
-        words += line(f"{shares} on {format_day(tissue[-1].day)}", style="")
+        words += line(f"{shares} on {wording.format_day(tissue[-1].day)}", style="")
     return words if chart.visits else line("No confirmed visit yet.", style="")

@@ -4,7 +4,7 @@ from datetime import date
 
 import streamlit as st
 
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import fields, routes
 from woundtrack.dashboard.chrome import announce
 from woundtrack.dashboard.draft_form import DraftForm

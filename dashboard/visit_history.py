@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard.findings_text import differences
 from woundtrack.dashboard.markup import line
 from woundtrack.dashboard.session import actor, clinic

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from woundtrack.core.assessment import Advice
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import regions, routes
 from woundtrack.dashboard.correction import has_unsaved_correction
 from woundtrack.dashboard.figures import show_advice, show_doubt, show_figures, show_no_wound

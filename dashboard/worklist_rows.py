@@ -10,7 +10,7 @@ import streamlit as st
 from PIL import Image, ImageOps
 
 from woundtrack.core.healing.series import Method
-from woundtrack.core.healing.wording import format_area, format_change, format_day
+from woundtrack.core.wording import format_area, format_change, format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor, concern_list, data_uri, line
 from woundtrack.dashboard.patient_header import facts_of, status_of

@@ -7,7 +7,7 @@ import streamlit as st
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.headlines import baseline_offer
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import fields
 from woundtrack.dashboard.chrome import announce
 from woundtrack.dashboard.compare_visits import visit_labels

@@ -6,7 +6,7 @@ import streamlit as st
 
 from woundtrack.core.healing.concerns import ConcernKind
 from woundtrack.core.healing.headlines import headlines
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor, concern_list, line
 from woundtrack.dashboard.review_html import table

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from woundtrack.core.healing.headlines import baseline_offer
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.charts import allow_taps, show_chart
 from woundtrack.dashboard.charts_area import area_figure

@@ -6,7 +6,6 @@ import streamlit as st
 
 from woundtrack.core import wording
 from woundtrack.core.healing.series import AreaPoint, Method, Phase
-from woundtrack.core.healing.wording import format_advance, format_area, format_change, format_day
 from woundtrack.core.labels import Tissue
 from woundtrack.core.palette import Palette
 from woundtrack.core.proportions import ByTissue
@@ -83,7 +82,7 @@ def _frame(visit: Visit, photo: FiledPhoto, thumbnail: bytes | None) -> str:
     tracing = photo.confirmed.result.tracing if photo.confirmed else None
     area = "Not measured"
     if tracing and tracing.area_cm2 is not None:
-        area = format_area(tracing.area_cm2, tracing.at_least)
+        area = wording.format_area(tracing.area_cm2, tracing.at_least)
     elif tracing:
         area = "No scale" if tracing.figures else "No wound outlined"
     if photo.role in (PhotoRole.BEFORE_DEBRIDEMENT, PhotoRole.AFTER_DEBRIDEMENT):
@@ -96,7 +95,7 @@ def _frame(visit: Visit, photo: FiledPhoto, thumbnail: bytes | None) -> str:
 
 
 def _day(visit: Visit) -> str:
-    return format_day(visit.suggested_day) if visit.suggested_day else "No date yet"
+    return wording.format_day(visit.suggested_day) if visit.suggested_day else "No date yet"
 
 
 def _name(visit: Visit, remark: str) -> str:
@@ -119,14 +118,14 @@ def _area_cells(point: AreaPoint, method: Method, colours: Palette) -> dict[str,
     bed = point.tracing.bed_pct if point.tracing else None
     area = "No scale" if bed else "No wound outlined"
     if point.area_cm2 is not None:
-        area = format_area(point.area_cm2, point.at_least)
+        area = wording.format_area(point.area_cm2, point.at_least)
     cells = {method.value: area + _small("; ".join(point.changes).capitalize())}
     if point.is_baseline:
         cells[f"{method} change"] = "Baseline"
     elif point.reduction_pct is not None:
-        cells[f"{method} change"] = format_change(point.reduction_pct)
+        cells[f"{method} change"] = wording.format_change(point.reduction_pct)
     if point.edge_advance_cm is not None:
-        cells["advance"] = format_advance(point.edge_advance_cm)
+        cells["advance"] = wording.format_advance(point.edge_advance_cm)
     if bed:
         cells["tissue"] = _bed(bed, colours)
     return cells

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.capture import ask_another_photo
 from woundtrack.dashboard.findings_text import recorded

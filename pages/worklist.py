@@ -3,7 +3,7 @@
 import streamlit as st
 
 from woundtrack.core.healing.findings import WoundType
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.worklist_rows import show_counts, show_patients, show_wounds

@@ -4,7 +4,7 @@ from datetime import date
 
 from sqlmodel import select
 
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.records.errors import InvalidError
 from woundtrack.records.inputs import EARLIEST_DAY
 from woundtrack.records.tables import PatientRow, VisitRow, WoundRow

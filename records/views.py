@@ -6,7 +6,7 @@ from datetime import date, datetime
 from woundtrack.core.assessment import Advice, Confidence
 from woundtrack.core.geometry import Box, Size
 from woundtrack.core.healing.concerns import Concern
-from woundtrack.core.healing.course import Course, Observation, Tracing
+from woundtrack.core.healing.course import Course, Observation, TracedFigures
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.measurement import Measurement
 from woundtrack.core.scale import Scale
@@ -81,8 +81,8 @@ class Result:
         return replace(self, warnings=(), confidence=None)
 
     @property
-    def tracing(self) -> Tracing:
-        return Tracing(
+    def tracing(self) -> TracedFigures:
+        return TracedFigures(
             self.measurement.total,
             self.scale.method if self.scale else None,
             self.model_version,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from woundtrack.core.errors import InputError
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_day, check_within_wound, start_of, visit_days

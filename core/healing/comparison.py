@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from woundtrack.core.healing.course import Course, Observation, Tracing
+from woundtrack.core.healing.course import Course, Observation, TracedFigures
 from woundtrack.core.healing.findings import Findings, WoundType
 from woundtrack.core.healing.push import push_score
 from woundtrack.core.healing.series import Method, area_reduction_pct, edge_advance_cm
-from woundtrack.core.healing.wording import (
+from woundtrack.core.labels import Tissue
+from woundtrack.core.wording import (
     format_advance,
     format_area,
     format_caveats,
     format_change,
     format_days,
+    percent,
 )
-from woundtrack.core.labels import Tissue
-from woundtrack.core.wording import percent
 
-_NO_TRACING = Tracing(None)
+_NO_TRACING = TracedFigures(None)
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _area_row(
     )
 
 
-def _tracing_rows(old: Tracing, new: Tracing) -> Iterator[Row]:
+def _tracing_rows(old: TracedFigures, new: TracedFigures) -> Iterator[Row]:
     sizes = [t.figures.dimensions if t.figures and not t.at_least else None for t in (old, new)]
     headed = [size if t.head_confirmed else None for size, t in zip(sizes, (old, new), strict=True)]
     for label, name, pair in (

@@ -10,8 +10,8 @@ from woundtrack.core.healing.course import Course, Observation, Rules
 from woundtrack.core.healing.findings import Choice, Findings
 from woundtrack.core.healing.progress import Progress, TissuePoint
 from woundtrack.core.healing.series import AreaPoint, Phase, Series, area_reduction_pct
-from woundtrack.core.healing.wording import format_area, format_caveats, format_day, format_days
 from woundtrack.core.labels import Tissue
+from woundtrack.core.wording import format_area, format_caveats, format_day, format_days
 
 Value = TypeVar("Value")
 

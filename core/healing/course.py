@@ -23,8 +23,8 @@ class Rules(Form):
 
 
 @dataclass(frozen=True)
-class Tracing:
-    """A confirmed outline on a photo."""
+class TracedFigures:
+    """What a confirmed outline on a photo measures, and how it was obtained."""
 
     figures: Figures | None
     """Unknown when the photo shows no wound."""
@@ -55,7 +55,7 @@ class Tracing:
             self.figures.dimensions.tissue_cm2 if self.figures and self.figures.dimensions else None
         )
 
-    def changes_since(self, earlier: "Tracing") -> tuple[str, ...]:
+    def changes_since(self, earlier: "TracedFigures") -> tuple[str, ...]:
         """What makes the two less comparable."""
         pairs = {
             "model changed": (earlier.model_version, self.model_version),
@@ -71,8 +71,8 @@ class Observation:
     visit_id: str
     day: date
     findings: Findings = field(default_factory=Findings)
-    tracing: Tracing | None = None
-    before_debridement: Tracing | None = None
+    tracing: TracedFigures | None = None
+    before_debridement: TracedFigures | None = None
     new_baseline: bool = False
 
     @property
@@ -80,7 +80,7 @@ class Observation:
         return bool(self.findings.debrided or self.before_debridement)
 
     @property
-    def last_tracing(self) -> Tracing | None:
+    def last_tracing(self) -> TracedFigures | None:
         return self.tracing or self.before_debridement
 
 

@@ -12,7 +12,7 @@ from woundtrack.core.healing.series import (
     Phase,
     Series,
 )
-from woundtrack.core.healing.wording import format_advance, format_area, format_change, format_day
+from woundtrack.core.wording import format_advance, format_area, format_change, format_day
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from woundtrack.core.healing.course import Course, Rules, Tracing
+from woundtrack.core.healing.course import Course, Rules, TracedFigures
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.push import Push, push_score
 from woundtrack.core.healing.series import Method, Phase, Series, area_series
@@ -19,7 +19,7 @@ class TissuePoint:
     """Out of the whole wound bed, so the four stack to 100."""
     cm2: ByTissue | None
     at_least: bool
-    tracing: Tracing
+    tracing: TracedFigures
 
 
 @dataclass(frozen=True)

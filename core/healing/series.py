@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import auto
 
-from woundtrack.core.healing.course import Course, Observation, Rules, Tracing
+from woundtrack.core.healing.course import Course, Observation, Rules, TracedFigures
 from woundtrack.core.healing.findings import Choice
-from woundtrack.core.healing.wording import format_change
+from woundtrack.core.wording import format_change
 
 TARGET_DAY = 28
 TARGET_WINDOW_DAYS = 7
@@ -35,7 +35,7 @@ class AreaPoint:
     phase: Phase
     area_cm2: float | None
     """Unknown, so a gap in the line, when the photo has no scale or shows no wound."""
-    tracing: Tracing | None
+    tracing: TracedFigures | None
     stretch: int
     """Points share a stretch when no debridement, merge or reopening lies between them."""
     is_baseline: bool = False
@@ -113,7 +113,7 @@ def area_reduction_pct(baseline_cm2: float, now_cm2: float) -> float:
     return round(100 * (baseline_cm2 - now_cm2) / baseline_cm2, 9)
 
 
-def edge_advance_cm(earlier: Tracing | None, later: Tracing | None) -> float | None:
+def edge_advance_cm(earlier: TracedFigures | None, later: TracedFigures | None) -> float | None:
     """Gilman's: the area lost over the mean perimeter."""
     old, new = (
         t.figures.dimensions if t and t.figures and not t.at_least else None
@@ -154,7 +154,7 @@ def _points(course: Course, method: Method) -> Iterator[AreaPoint]:
             asked = False
 
 
-def _reading(seen: Observation, method: Method) -> tuple[float | None, Tracing | None]:
+def _reading(seen: Observation, method: Method) -> tuple[float | None, TracedFigures | None]:
     if method is Method.RULER:
         return seen.findings.ruler_cm2, None
     return seen.tracing.area_cm2 if seen.tracing else None, seen.tracing

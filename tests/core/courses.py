@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from woundtrack.core.geometry import Box
-from woundtrack.core.healing.course import Course, Observation, Rules, Tracing
+from woundtrack.core.healing.course import Course, Observation, Rules, TracedFigures
 from woundtrack.core.healing.findings import Findings, WoundType
 from woundtrack.core.healing.progress import progress_of
 from woundtrack.core.measurement import Dimensions, Figures
@@ -18,7 +18,7 @@ def traced(area, slough=0.0, cut=False, method="card", model="1", **more):
     cm2 = area and ByTissue(area * (1 - slough), area * slough)
     sizes = area and Dimensions(cm2, 4 * side, side, side, side, side)
     figures = Figures(Box(0, 0, 9, 9), ByTissue(100 - 100 * slough, 100 * slough), sizes, cut)
-    return Tracing(figures, area and method, model, **more)
+    return TracedFigures(figures, area and method, model, **more)
 
 
 def seen(day, tracing=None, before=None, baseline=False, **findings):

@@ -5,7 +5,7 @@ import pytest
 from tests.core.courses import START, progress, seen, traced
 from woundtrack.core.healing.comparison import Row, compare_visits
 from woundtrack.core.healing.concerns import clinical_concerns
-from woundtrack.core.healing.course import Course, Rules, Tracing
+from woundtrack.core.healing.course import Course, Rules, TracedFigures
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.progress import progress_of
 from woundtrack.core.healing.push import push_score, size_points
@@ -32,7 +32,7 @@ def test_reduction_and_edge_advance_of_a_shrinking_square():
 
 
 def test_no_scale_is_a_gap_that_counts_for_tissue_and_no_wound_is_not_zero():
-    found = progress(seen(0, 4), seen(7, traced(None, slough=0.25)), seen(14, Tracing(None)))
+    found = progress(seen(0, 4), seen(7, traced(None, slough=0.25)), seen(14, TracedFigures(None)))
     assert [point.area_cm2 for point in found.traced.points] == [4, None, None]
     assert [point.bed_pct.slough for point in found.tissue] == [0, 25]
     assert found.traced.baseline.reduction_pct is None
@@ -224,7 +224,7 @@ def test_comparison():
     [
         ((seen(0, 8), seen(7, traced(2, cut=True))), "at least 2.00 cm², so no change can be"),
         ((seen(0, 8), seen(7, length_cm=1, width_cm=1)), "cannot be compared"),
-        ((seen(0, 8), seen(7, Tracing(None))), "cannot be compared"),
+        ((seen(0, 8), seen(7, TracedFigures(None))), "cannot be compared"),
         ((seen(0, 4), seen(3, debrided=True), seen(7, 8)), "(debrided in between)"),
         ((seen(0, 4, debrided=True), seen(7, 2)), "to 2.00 cm²."),
         ((seen(0, 6, before=traced(4)),), "50% larger, from 4.00 cm² to 6.00 cm² (debrided"),

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 import pytest
 
 from tests.core.courses import START, progress, seen, traced
-from woundtrack.core.healing.course import Course, Tracing
+from woundtrack.core.healing.course import Course, TracedFigures
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.palette import Palette
 from woundtrack.dashboard.charts_area import area_figure
@@ -36,7 +36,7 @@ def test_area_lies_on_true_days_with_its_baseline_and_target():
 
 
 def test_no_scale_no_wound_and_at_least_all_break_the_line():
-    gaps = seen(7, traced(None)), seen(14, Tracing(None)), seen(21, traced(1, cut=True))
+    gaps = seen(7, traced(None)), seen(14, TracedFigures(None)), seen(21, traced(1, cut=True))
     traces = by_name(area(seen(0, 4), *gaps, seen(28, 3)))
     assert traces["Traced area"].y == (4, None, None, None, 3)
     assert traces["No scale, so no area"].x == ("2026-01-08",)

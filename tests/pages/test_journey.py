@@ -9,8 +9,8 @@ from tests.browser import mouse_stroke, touch_stroke
 from tests.dashboard.editor_driver import EditorDriver
 from tests.records.builders import NURSE
 from woundtrack.core.healing.comparison import compare_visits
-from woundtrack.core.healing.wording import format_area
 from woundtrack.core.labels import Tissue
+from woundtrack.core.wording import format_area
 from woundtrack.records.patients import get_patient, search_patients
 from woundtrack.records.revisions import load_correction
 from woundtrack.synthetic import SceneSpec, WoundSpec, render

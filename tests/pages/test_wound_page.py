@@ -14,7 +14,7 @@ from tests.records.builders import (
     chart,
     upload,
 )
-from woundtrack.core.healing.wording import format_day
+from woundtrack.core.wording import format_day
 from woundtrack.dashboard.wound_visits import STRIP_PHOTOS
 from woundtrack.records.history import void
 from woundtrack.records.patients import get_patient
