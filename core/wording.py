@@ -1,5 +1,6 @@
 """Days and figures as people read them, the same on every page and in every table."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from woundtrack.core.labels import Tissue
@@ -13,13 +14,20 @@ TISSUE_NAMES = {
     Tissue.ESCHAR: "Eschar",
     Tissue.OTHER: "Other wound bed",
 }
+_THREE = (Tissue.GRANULATION, Tissue.SLOUGH, Tissue.ESCHAR)
+_OF_THE_REST = " of the rest"
+
+
+def decimals(value: float) -> int:
+    """Two under 10, and one from there."""
+    return 2 if value < 9.995 else 1
 
 
 def amount(value: float | None, unit: str, *, at_least: bool = False) -> str:
-    """Two decimals under 10 and one from there. Something is never shown as nothing."""
+    """Something is never shown as nothing."""
     if value is None:
         return UNKNOWN
-    digits = ".1g" if 0 < value < 0.005 else ".2f" if value < 9.995 else ".1f"
+    digits = ".1g" if 0 < value < 0.005 else f".{decimals(value)}f"
     return f"{'at least ' if at_least else ''}{value:{digits}} {unit}"
 
 
@@ -32,18 +40,35 @@ def percent(value: float | None) -> str:
     return ">99%" if 99.5 <= value < 100 else f"{value:.0f}%"
 
 
-def tissue_sentence(shares: Shares) -> str:
-    """Other wound bed comes first, so that a bed of tendon never reads as all granulation."""
+def tissue_percents(shares: Shares) -> dict[Tissue, str]:
+    """Every printed share comes from here.
+
+    Other wound bed comes first where there is any, and the study's three are then "of the rest",
+    so that a bed of tendon never reads as all granulation.
+    """
+    of_what = _OF_THE_REST if shares.other_pct and shares.granulation_pct is not None else ""
+    three = {tissue: percent(share_of(shares, tissue)) + of_what for tissue in _THREE}
+    other = {Tissue.OTHER: percent(shares.other_pct)}
+    return other | three if shares.other_pct else three | other
+
+
+def share_of(shares: Shares, tissue: Tissue) -> float | None:
+    amounts = shares.granulation_pct, shares.slough_pct, shares.eschar_pct, shares.other_pct
+    return amounts[tissue - 1]
+
+
+def tissue_sentence(shares: Shares, tissues: Iterable[Tissue] = _THREE) -> str:
+    """`tissue_percents` in a line. Other wound bed is named wherever there is any."""
     if shares.other_pct is None:
         return "No tissue found"
-    other = f"{percent(shares.other_pct)} other wound bed"
+    words = {
+        tissue: f"{share.removesuffix(_OF_THE_REST)} {TISSUE_NAMES[tissue].lower()}"
+        for tissue, share in tissue_percents(shares).items()
+    }
     if shares.granulation_pct is None:
-        return other
-    three = (
-        f"{percent(shares.granulation_pct)} granulation, {percent(shares.slough_pct)} slough, "
-        f"{percent(shares.eschar_pct)} eschar"
-    )
-    return f"{other}; of the rest, {three}" if shares.other_pct else three
+        return words[Tissue.OTHER]
+    named = ", ".join(words[tissue] for tissue in tissues)
+    return f"{words[Tissue.OTHER]};{_OF_THE_REST}, {named}" if shares.other_pct else named
 
 
 def format_day(day: date) -> str:

@@ -7,9 +7,9 @@ import streamlit as st
 
 from woundtrack.core import wording
 from woundtrack.core.assessment import CHECK_MESSAGE, Advice, Confidence
-from woundtrack.core.labels import Tissue
 from woundtrack.core.measurement import Figures
 from woundtrack.core.palette import Palette
+from woundtrack.dashboard.markup import tissue_bar
 
 PALETTE_NAMES = {Palette.CLINICAL: "Red, yellow, dark blue", Palette.STUDY: "Red, green, blue"}
 
@@ -32,12 +32,8 @@ def show_figures(figures: Figures, palette: Palette, wraps_around: bool = False)
     at_least = figures.cut_by_frame or wraps_around
     area = wording.amount(figures.area_cm2, "cm²", at_least=at_least)
     st.metric("Area", area if figures.dimensions else "No scale")
-    bar = "".join(
-        f'<div style="flex: {figures.pixels[tissue]}; background: {palette.hex(tissue)}"></div>'
-        for tissue in Tissue
-    )
     rows = _tissue_rows(figures, palette) + _size_rows(figures, at_least)
-    st.html(f'<div class="wt-bar">{bar}</div><table class="wt-table">{rows}</table>')
+    st.html(f'{tissue_bar(figures.pixels, palette)}<table class="wt-table">{rows}</table>')
 
 
 def _row(heading: str, *cells: str) -> str:
@@ -46,16 +42,9 @@ def _row(heading: str, *cells: str) -> str:
 
 
 def _tissue_rows(figures: Figures, palette: Palette) -> str:
-    shares, sizes = figures.shares, figures.dimensions
-    of_what = " of the rest" if shares.other_pct and shares.granulation_pct is not None else ""
-    percents = {Tissue.OTHER: wording.percent(shares.other_pct)} if shares.other_pct else {}
-    percents |= {
-        Tissue.GRANULATION: wording.percent(shares.granulation_pct) + of_what,
-        Tissue.SLOUGH: wording.percent(shares.slough_pct) + of_what,
-        Tissue.ESCHAR: wording.percent(shares.eschar_pct) + of_what,
-    }
+    sizes = figures.dimensions
     rows = ""
-    for tissue, percent in percents.items():
+    for tissue, percent in wording.tissue_percents(figures.shares).items():
         swatch = f'<span class="wt-swatch" style="background: {palette.hex(tissue)}"></span>'
         area = [wording.amount(sizes.tissue_cm2[tissue], "cm²")] if sizes else []
         rows += _row(swatch + wording.TISSUE_NAMES[tissue], percent, *area)

@@ -1,10 +1,13 @@
-"""Pieces of HTML. Every word passed in is escaped."""
+"""Pieces of HTML. Every word passed in is escaped, except in a table's cells."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from woundtrack.core.healing.concerns import Concern, ConcernKind
+from woundtrack.core.labels import Tissue
+from woundtrack.core.palette import Palette
+from woundtrack.core.proportions import ByTissue
 
 
 def data_uri(content: bytes, media_type: str = "image/jpeg") -> str:
@@ -33,3 +36,25 @@ def _weight(concern: Concern) -> str:
     if concern.kind.rank < ConcernKind.GROWTH.rank:
         return "urgent"
     return "worrying" if concern.kind.rank < ConcernKind.OVERDUE.rank else "due"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: str) -> str:
+    """From cells that are already markup. The first of each row heads it."""
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
+    body = "".join(
+        f'<tr><th scope="row">{first}</th>{"".join(f"<td>{cell}</td>" for cell in rest)}</tr>'
+        for first, *rest in rows
+    )
+    return (
+        f'<div class="wt-sheet {style}" tabindex="0">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def tissue_bar(pixels: ByTissue, palette: Palette) -> str:
+    """Drawn to the whole wound bed."""
+    parts = (
+        f'<i style="flex: {pixels[tissue]}; background: {palette.hex(tissue)}"></i>'
+        for tissue in Tissue
+    )
+    return f'<div class="wt-bar">{"".join(parts)}</div>'

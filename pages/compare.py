@@ -4,19 +4,17 @@ import streamlit as st
 
 from woundtrack.core.healing.comparison import compare_visits
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.compare_visits import (
+from woundtrack.dashboard.compare.sections import (
     can_compare,
     choose_visits,
     show_changes,
     show_photos,
 )
 from woundtrack.dashboard.patient_header import show_patient_header
-from woundtrack.dashboard.review_html import use_review_styles
 from woundtrack.dashboard.text import plain
 from woundtrack.records.wounds import get_wound
 
 chart = routes.from_url("wound", get_wound)
-use_review_styles()
 show_patient_header(chart.patient)
 with st.container(horizontal=True, vertical_alignment="center"):
     voided = " (voided)" if chart.wound.void_reason else ""

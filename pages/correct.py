@@ -1,8 +1,8 @@
 """Correct one photo's outline, tissue, scale and direction."""
 
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.correction import correct_photo
 from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.visit.correction import correct_photo
 from woundtrack.records.visits import get_visit
 
 found = routes.from_url("visit", get_visit)

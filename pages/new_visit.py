@@ -3,9 +3,9 @@
 import streamlit as st
 
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.capture import ask_first_photo, show_last_photo
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.text import plain
+from woundtrack.dashboard.visit.capture import ask_first_photo, show_last_photo
 from woundtrack.records.wounds import get_wound
 
 chart = routes.from_url("wound", get_wound)

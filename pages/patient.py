@@ -3,14 +3,14 @@
 import streamlit as st
 
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.forms.tasks import Task, run_task, show_task_menu
+from woundtrack.dashboard.forms.voiding import ask_to_void, show_voided
 from woundtrack.dashboard.markup import line
-from woundtrack.dashboard.patient_care import ask_to_end_care, show_ended_care
-from woundtrack.dashboard.patient_form import edit_patient
+from woundtrack.dashboard.patient.care import ask_to_end_care, show_ended_care
+from woundtrack.dashboard.patient.details_form import edit_patient
+from woundtrack.dashboard.patient.wounds import show_wound_card, show_wounds_on_body
 from woundtrack.dashboard.patient_header import show_patient_header
-from woundtrack.dashboard.patient_wounds import show_wound_card, show_wounds_on_body
-from woundtrack.dashboard.tasks import Task, run_task, show_task_menu
-from woundtrack.dashboard.voiding import ask_to_void, show_voided
-from woundtrack.dashboard.wound_form import ask_new_wound
+from woundtrack.dashboard.wound.details_form import ask_new_wound
 from woundtrack.records.patients import get_patient
 
 chart = routes.from_url("patient", get_patient)

@@ -5,12 +5,12 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from woundtrack.core.healing.course import Rules
-from woundtrack.dashboard import fields
 from woundtrack.dashboard.chrome import announce
-from woundtrack.dashboard.draft_form import DraftForm
 from woundtrack.dashboard.figures import PALETTE_NAMES
+from woundtrack.dashboard.forms import fields
+from woundtrack.dashboard.forms.draft_form import DraftForm
+from woundtrack.dashboard.forms.tasks import FORM_WIDTH
 from woundtrack.dashboard.session import actor, clinic
-from woundtrack.dashboard.tasks import FORM_WIDTH
 from woundtrack.records.inputs import ClinicSettings, validated
 from woundtrack.records.settings import update_settings
 

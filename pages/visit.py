@@ -4,16 +4,16 @@ import streamlit as st
 
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.capture import ask_another_photo
-from woundtrack.dashboard.findings_text import recorded
+from woundtrack.dashboard.forms.tasks import Task, run_task, show_task_menu
+from woundtrack.dashboard.forms.voiding import ask_to_void, show_voided
 from woundtrack.dashboard.markup import anchor, fact_list, line
 from woundtrack.dashboard.patient_header import show_patient_header
-from woundtrack.dashboard.tasks import Task, run_task, show_task_menu
-from woundtrack.dashboard.visit_form import ask_to_confirm, edit_visit
-from woundtrack.dashboard.visit_history import show_history, status_of
-from woundtrack.dashboard.visit_move import ask_to_move
-from woundtrack.dashboard.visit_photos import show_photos
-from woundtrack.dashboard.voiding import ask_to_void, show_voided
+from woundtrack.dashboard.visit.capture import ask_another_photo
+from woundtrack.dashboard.visit.findings_text import recorded
+from woundtrack.dashboard.visit.form import ask_to_confirm, edit_visit
+from woundtrack.dashboard.visit.history import show_history, status_of
+from woundtrack.dashboard.visit.move import ask_to_move
+from woundtrack.dashboard.visit.photos import show_photos
 from woundtrack.records.visits import get_visit
 
 found = routes.from_url("visit", get_visit)

@@ -6,7 +6,7 @@ from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.session import actor, clinic
-from woundtrack.dashboard.worklist_rows import show_counts, show_patients, show_wounds
+from woundtrack.dashboard.worklist import show_counts, show_patients, show_wounds
 from woundtrack.records.patients import list_wards, search_patients
 from woundtrack.records.worklist import get_worklist
 

@@ -2,18 +2,17 @@
 
 import streamlit as st
 
-from woundtrack.dashboard import routes, wound_summary, wound_trends, wound_visits
+from woundtrack.dashboard import routes
+from woundtrack.dashboard.forms.tasks import run_task
 from woundtrack.dashboard.markup import anchor
 from woundtrack.dashboard.patient_header import show_patient_header
-from woundtrack.dashboard.review_html import use_review_styles
-from woundtrack.dashboard.tasks import run_task
 from woundtrack.dashboard.text import plain
-from woundtrack.dashboard.wound_actions import show_buttons, tasks_for
+from woundtrack.dashboard.wound import summary, trends, visits
+from woundtrack.dashboard.wound.actions import show_buttons, tasks_for
 from woundtrack.records.wounds import get_wound
 
 chart = routes.from_url("wound", get_wound)
 wound, tasks = chart.wound, tasks_for(chart)
-use_review_styles()
 show_patient_header(chart.patient)
 
 if action := st.query_params.get("action"):
@@ -28,13 +27,13 @@ with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(wound.details.name))
         show_buttons(chart, tasks)
-    wound_summary.show_facts(chart)
-wound_summary.show_standing(chart)
+    summary.show_facts(chart)
+summary.show_standing(chart)
 if chart.visits:
-    wound_summary.show_headlines(chart)
-    wound_trends.show_trends(chart)
+    summary.show_headlines(chart)
+    trends.show_trends(chart)
 elif chart.due_on:
     st.info("No confirmed visit yet. Press **New visit** to add a photo or a ruler’s sizes.")
-wound_visits.show_strip(chart)
-wound_visits.show_visits(chart)
-wound_summary.show_history(wound)
+visits.show_strip(chart)
+visits.show_visits(chart)
+summary.show_history(wound)

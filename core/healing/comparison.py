@@ -7,14 +7,18 @@ from woundtrack.core.healing.course import Course, Observation, TracedFigures
 from woundtrack.core.healing.findings import Findings, WoundType
 from woundtrack.core.healing.push import push_score
 from woundtrack.core.healing.series import Method, area_reduction_pct, edge_advance_cm
-from woundtrack.core.labels import Tissue
+from woundtrack.core.proportions import Shares
 from woundtrack.core.wording import (
+    TISSUE_NAMES,
+    amount,
+    decimals,
     format_advance,
     format_area,
     format_caveats,
     format_change,
     format_days,
-    percent,
+    share_of,
+    tissue_percents,
 )
 
 _NO_TRACING = TracedFigures(None)
@@ -50,7 +54,8 @@ def compare_visits(course: Course, one_id: str, other_id: str) -> Comparison:
 
     traced = _area_row(Method.TRACED, old.area_cm2, new.area_cm2, old.at_least, new.at_least)
     ruler = _area_row(Method.RULER, earlier.findings.ruler_cm2, later.findings.ruler_cm2)
-    rows = [traced, ruler, *_tracing_rows(old, new), *_findings_rows(earlier, later)]
+    rows = [traced, ruler, *_span_rows(old, new), *_tissue_rows(old.shares, new.shares)]
+    rows += _findings_rows(earlier, later)
     if course.wound_type is WoundType.PRESSURE:
         rows.append(_push_row(earlier, later))
 
@@ -111,7 +116,7 @@ def _area_row(
     )
 
 
-def _tracing_rows(old: TracedFigures, new: TracedFigures) -> Iterator[Row]:
+def _span_rows(old: TracedFigures, new: TracedFigures) -> Iterator[Row]:
     sizes = [t.figures.dimensions if t.figures and not t.at_least else None for t in (old, new)]
     headed = [size if t.head_confirmed else None for size, t in zip(sizes, (old, new), strict=True)]
     for label, name, pair in (
@@ -121,18 +126,24 @@ def _tracing_rows(old: TracedFigures, new: TracedFigures) -> Iterator[Row]:
         ("Width across the longest axis", "longest_axis_width_cm", sizes),
     ):
         before, now = (getattr(size, name) if size else None for size in pair)
-        yield _number_row(label, before, now, 1, " cm")
-    for tissue in Tissue:
-        before, now = (t.bed_pct[tissue] if t.bed_pct else None for t in (old, new))
-        label = f"{tissue.name.capitalize()}, share of the wound bed"
-        change = _number_row(label, before, now, 0, " points").change
-        earlier, later = ("" if share is None else percent(share) for share in (before, now))
-        yield Row(label, earlier, later, change)
+        yield _length_row(label, before, now)
+
+
+def _tissue_rows(old: Shares, new: Shares) -> Iterator[Row]:
+    earlier, later = tissue_percents(old), tissue_percents(new)
+    for tissue in earlier if old.other_pct else later:
+        before, now = share_of(old, tissue), share_of(new, tissue)
+        yield Row(
+            TISSUE_NAMES[tissue],
+            "" if before is None else earlier[tissue],
+            "" if now is None else later[tissue],
+            _number_row("", before, now, " points").change,
+        )
 
 
 def _findings_rows(earlier: Observation, later: Observation) -> Iterator[Row]:
     old, new = earlier.findings, later.findings
-    yield _number_row("Depth", old.depth_cm, new.depth_cm, 1, " cm")
+    yield _length_row("Depth", old.depth_cm, new.depth_cm)
     yield _number_row("Pain, 0 to 10", old.pain, new.pain)
     yield Row("Exudate", *(f.exudate.label if f.exudate else "" for f in (old, new)))
     yield Row("Signs of infection", _signs(old), _signs(new))
@@ -153,19 +164,20 @@ def _push_row(earlier: Observation, later: Observation) -> Row:
     return replace(row, change="") if mixed else row
 
 
-def _number_row(
-    label: str,
-    old: float | None,
-    new: float | None,
-    digits: int = 0,
-    unit: str = "",
-) -> Row:
-    earlier, later = ("" if value is None else f"{value:.{digits}f}{unit}" for value in (old, new))
+def _number_row(label: str, old: float | None, new: float | None, unit: str = "") -> Row:
+    earlier, later = ("" if value is None else f"{value:.0f}{unit}" for value in (old, new))
     if old is None or new is None:
         return Row(label, earlier, later)
     # From the rounded values, so that the row adds up as it is read.
-    change = round(new, digits) - round(old, digits)
-    return Row(label, earlier, later, _signed(change, digits, unit))
+    return Row(label, earlier, later, _signed(round(new) - round(old), 0, unit))
+
+
+def _length_row(label: str, old: float | None, new: float | None) -> Row:
+    earlier, later = ("" if cm is None else amount(cm, "cm") for cm in (old, new))
+    if old is None or new is None:
+        return Row(label, earlier, later)
+    change = round(new, decimals(new)) - round(old, decimals(old))
+    return Row(label, earlier, later, _signed(change, decimals(min(old, new)), " cm"))
 
 
 def _signed(value: float, digits: int, unit: str) -> str:

@@ -11,7 +11,16 @@ from woundtrack.core.healing.findings import Choice, Findings
 from woundtrack.core.healing.progress import Progress, TissuePoint
 from woundtrack.core.healing.series import AreaPoint, Phase, Series, area_reduction_pct
 from woundtrack.core.labels import Tissue
-from woundtrack.core.wording import format_area, format_caveats, format_day, format_days
+from woundtrack.core.proportions import Shares
+from woundtrack.core.wording import (
+    TISSUE_NAMES,
+    format_area,
+    format_caveats,
+    format_day,
+    format_days,
+    tissue_percents,
+    tissue_sentence,
+)
 
 Value = TypeVar("Value")
 
@@ -156,15 +165,23 @@ def _worse_tissue(points: Sequence[TissuePoint], rules: Rules) -> Iterator[Conce
     old, new = ends[-2:]
     changes = new.tracing.changes_since(old.tracing)
     for tissue in (Tissue.ESCHAR, Tissue.SLOUGH):
+        # Of the whole bed, so that slough that spreads over tendon counts.
         before, now = old.bed_pct[tissue], new.bed_pct[tissue]
         # A share also rises when the rest of the wound closes around the same patch.
         no_larger = old.cm2 and new.cm2 and not new.at_least and new.cm2[tissue] <= old.cm2[tissue]
         if round(now - before, 9) > rules.tissue_rise_points and not no_larger:
+            words = _tissue_rise(tissue, old.tracing.shares, new.tracing.shares)
             yield Concern(
-                ConcernKind.TISSUE,
-                f"{tissue.name.capitalize()} rose from {before:.0f}% to {now:.0f}% of the wound "
-                f"bed on {format_day(new.day)}{format_caveats(changes)}",
+                ConcernKind.TISSUE, f"{words} on {format_day(new.day)}{format_caveats(changes)}"
             )
+
+
+def _tissue_rise(tissue: Tissue, old: Shares, new: Shares) -> str:
+    name = TISSUE_NAMES[tissue]
+    if old.other_pct or new.other_pct:  # Its share of the rest need not have risen.
+        before, now = (tissue_sentence(shares, [tissue]) for shares in (old, new))
+        return f"More {name.lower()}: from ({before}) to ({now})"
+    return f"{name} rose from {tissue_percents(old)[tissue]} to {tissue_percents(new)[tissue]}"
 
 
 def _behind_target(series: Series) -> Iterator[Concern]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from woundtrack.core.healing.findings import Findings, Form, WoundType
 from woundtrack.core.measurement import Figures
-from woundtrack.core.proportions import ByTissue
+from woundtrack.core.proportions import ByTissue, Shares
 from woundtrack.core.scale import ScaleMethod
 
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -42,8 +42,13 @@ class TracedFigures:
         return self.figures is not None and (self.wraps_around or self.figures.cut_by_frame)
 
     @property
+    def shares(self) -> Shares:
+        """What people read."""
+        return self.figures.shares if self.figures else Shares()
+
+    @property
     def bed_pct(self) -> ByTissue | None:
-        """Each tissue out of the whole wound bed, so the four sum to 100."""
+        """Each tissue out of the whole wound bed, so the four stack to 100. Never printed."""
         if not self.figures:
             return None
         pixels = self.figures.pixels

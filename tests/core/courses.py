@@ -12,12 +12,13 @@ from woundtrack.core.proportions import ByTissue
 START = date(2026, 1, 1)
 
 
-def traced(area, slough=0.0, cut=False, method="card", model="1", **more):
-    """A square wound. `slough` is a share of it, and an area of None has no scale."""
+def traced(area, slough=0.0, cut=False, method="card", model="1", other=0.0, **more):
+    """A square wound. `slough` and `other` are shares of it, and an area of None has no scale."""
     side = (area or 0) ** 0.5
-    cm2 = area and ByTissue(area * (1 - slough), area * slough)
+    pixels = ByTissue(100 - 100 * slough - 100 * other, 100 * slough, 0, 100 * other)
+    cm2 = area and ByTissue(*(area * amount / 100 for amount in pixels.amounts))
     sizes = area and Dimensions(cm2, 4 * side, side, side, side, side)
-    figures = Figures(Box(0, 0, 9, 9), ByTissue(100 - 100 * slough, 100 * slough), sizes, cut)
+    figures = Figures(Box(0, 0, 9, 9), pixels, sizes, cut)
     return TracedFigures(figures, area and method, model, **more)
 
 

@@ -144,7 +144,7 @@ def test_concerns_come_in_order_with_reasons():
         "Depth rose from 0.5 to 1 cm on 29 Jan 2026",
         "Exudate rose from none to heavy on 29 Jan 2026",
         "Traced area grew 20% since 1 Jan 2026: 10.0 cm² to 12.0 cm² on 29 Jan 2026",
-        "Slough rose from 0% to 40% of the wound bed on 29 Jan 2026",
+        "Slough rose from 0% to 40% on 29 Jan 2026",
         "Behind the four-week target from 1 Jan 2026: "
         "traced area 20% larger on day 28; the target is 40% smaller",
     ]
@@ -213,9 +213,9 @@ def test_comparison():
     )
     assert result.edge_advance_cm == 1
     assert {
-        Row("Slough, share of the wound bed", "50%", "0%", "−50 points"),
+        Row("Slough", "50%", "0%", "−50 points"),
         Row("Pain, 0 to 10", "4", "1", "−3"),
-        Row("Depth", "", "1.0 cm"),
+        Row("Depth", "", "1.00 cm"),
     } <= set(result.rows)
 
 
@@ -237,5 +237,24 @@ def test_the_sentence_claims_no_more_than_is_known(visits, words):
 
 def test_a_compared_trace_of_tissue_never_reads_as_none_and_an_edge_says_which_way_it_went():
     rows = compared(seen(0, traced(4, slough=0.003)), seen(7, 9)).rows
-    assert Row("Slough, share of the wound bed", "<1%", "0%", "unchanged") in rows
+    assert Row("Slough", "<1%", "0%", "unchanged") in rows
     assert Row("Edge advance", "", "", "0.50 cm outward") in rows
+
+
+def test_reasons_and_comparisons_print_the_studys_shares_beside_other_wound_bed():
+    visits = seen(0, traced(4, other=0.8)), seen(7, traced(4, slough=0.25, other=0.5))
+    assert [concern.reason for concern in concerns(*visits)] == [
+        "More slough: from (80% other wound bed; of the rest, 0% slough) "
+        "to (50% other wound bed; of the rest, 50% slough) on 8 Jan 2026"
+    ]
+    assert compared(*visits).rows[-4:-1] == (
+        Row("Other wound bed", "80%", "50%", "−30 points"),
+        Row("Granulation", "100% of the rest", "50% of the rest", "−50 points"),
+        Row("Slough", "0% of the rest", "50% of the rest", "+50 points"),
+    )
+
+
+def test_compared_lengths_read_as_on_the_visits_own_page():
+    rows = compared(seen(0, 144, depth_cm=0.25), seen(7, 81, depth_cm=0.04)).rows
+    assert Row("Depth", "0.25 cm", "0.04 cm", "−0.21 cm") in rows
+    assert Row("Longest axis", "12.0 cm", "9.00 cm", "−3.00 cm") in rows

@@ -8,9 +8,9 @@ from tests.core.courses import START, progress, seen, traced
 from woundtrack.core.healing.course import Course, TracedFigures
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.palette import Palette
-from woundtrack.dashboard.charts_area import area_figure
-from woundtrack.dashboard.charts_push import push_figure
-from woundtrack.dashboard.charts_tissue import tissue_figure
+from woundtrack.dashboard.charts.area import area_figure
+from woundtrack.dashboard.charts.push import push_figure
+from woundtrack.dashboard.charts.tissue import tissue_figure
 
 
 def by_name(figure):
@@ -84,3 +84,9 @@ def test_tissue_bars_never_cover_each_other():
 def test_push_without_a_part_is_a_gap(exudate, total):
     visit = seen(0, length_cm=2, width_cm=3, worst_tissue="slough", exudate=exudate)
     assert by_name(push_figure(progress(visit, kind=WoundType.PRESSURE)))["PUSH"].y == (total,)
+
+
+def test_a_bar_is_drawn_to_the_whole_bed_and_its_tip_prints_the_studys_shares():
+    bar = tissue(seen(0, traced(None, other=0.8)))["Granulation"]
+    assert bar.y == (20,)
+    assert "Other wound bed: 80%<br>Granulation: 100% of the rest" in bar.hovertext[0]

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from woundtrack.core.healing.findings import Findings
-from woundtrack.dashboard.body_sites import site_at
-from woundtrack.dashboard.findings_text import LABELS
-from woundtrack.dashboard.sparkline import sparkline
+from woundtrack.dashboard.body_map.sites import site_at
+from woundtrack.dashboard.charts.sparkline import sparkline
+from woundtrack.dashboard.visit.findings_text import LABELS
 from woundtrack.records.inputs import BodyPosition, BodyView
 from woundtrack.records.tables import SparkPoint
 

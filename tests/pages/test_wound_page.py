@@ -15,7 +15,7 @@ from tests.records.builders import (
     upload,
 )
 from woundtrack.core.wording import format_day
-from woundtrack.dashboard.wound_visits import STRIP_PHOTOS
+from woundtrack.dashboard.wound.visits import STRIP_PHOTOS
 from woundtrack.records.history import void
 from woundtrack.records.patients import get_patient
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.records.builders import NURSE, add_patient
 from woundtrack.core.errors import InputError
-from woundtrack.dashboard.body_sites import site_at
+from woundtrack.dashboard.body_map.sites import site_at
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.patients import get_patient, search_patients
 from woundtrack.synthetic import demo

@@ -1,0 +1,1 @@
+"""A wound's course, drawn on a true time axis."""

@@ -1,0 +1,1 @@
+"""A visit, from its photo to its confirmation and history."""

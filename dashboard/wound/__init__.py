@@ -1,0 +1,1 @@
+"""The parts of the Wound page, and its forms."""
