@@ -2,14 +2,9 @@
 
 import streamlit as st
 
-from woundtrack.core.healing.comparison import compare_visits
+from woundtrack.core.healing.comparison import can_compare, compare_visits
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.compare.sections import (
-    can_compare,
-    choose_visits,
-    show_changes,
-    show_photos,
-)
+from woundtrack.dashboard.compare.sections import choose_visits, show_changes, show_photos
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.text import plain
 from woundtrack.records.wounds import get_wound
@@ -21,9 +16,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title(plain(f"{chart.wound.details.name}{voided}: compare visits"))
     routes.WOUND.link("Back to the wound", ":material/arrow_back:", wound=chart.wound.id)
 
-if not can_compare(chart):
+if not can_compare(chart.course):
     st.info("Comparing takes two confirmed visits. Go back to the wound to add one.")
-elif not can_compare(chart, *(pair := choose_visits(chart))):
+elif not can_compare(chart.course, *(pair := choose_visits(chart))):
     st.info("Choose two different visits.")
 else:
     comparison = compare_visits(chart.course, *pair)

@@ -8,7 +8,7 @@ from woundtrack.core.geometry import Box, Size
 from woundtrack.core.healing.concerns import Concern
 from woundtrack.core.healing.course import Course, Observation, TracedFigures
 from woundtrack.core.healing.progress import Progress
-from woundtrack.core.measurement import Measurement
+from woundtrack.core.measurement import Figures, Measurement
 from woundtrack.core.scale import Scale
 from woundtrack.records.inputs import (
     PatientDetails,
@@ -101,6 +101,16 @@ class Revision:
     saved_by: str
     saved_at: datetime
 
+    @property
+    def regions(self) -> tuple[Figures, ...]:
+        return self.result.measurement.wounds
+
+    def only_picks_from(self, source: "Revision") -> bool:
+        """Whether it keeps or drops whole regions of `source`, and changes nothing else."""
+        was, now = source.result, self.result
+        unchanged = (was.head_degrees, was.wraps_around) == (now.head_degrees, now.wraps_around)
+        return unchanged and all(region in source.regions for region in self.regions)
+
 
 @dataclass(frozen=True)
 class FiledPhoto:
@@ -124,6 +134,31 @@ class FiledPhoto:
     def confirmed(self) -> Revision | None:
         """The one that trends use."""
         return next((revision for revision in reversed(self.revisions) if revision.confirmed), None)
+
+    @property
+    def region_source(self) -> Revision:
+        """The last revision that did more than pick regions, so picking undoes no correction."""
+        source = self.revisions[0]
+        for revision in self.revisions[1:]:
+            if not revision.only_picks_from(source):
+                source = revision
+        return source
+
+    @property
+    def has_several_regions(self) -> bool:
+        return len(self.region_source.regions) > 1
+
+    @property
+    def kept_regions(self) -> list[int]:
+        """Which of `region_source`'s the latest revision holds."""
+        offered = enumerate(self.region_source.regions)
+        return [index for index, region in offered if region in self.latest.regions]
+
+    @property
+    def unsorted_count(self) -> int:
+        """Of the separate wounds that the model found, until a person has said which belong."""
+        unsorted = self.latest.number == 0 and self.has_several_regions
+        return len(self.latest.regions) if unsorted else 0
 
 
 @dataclass(frozen=True)
@@ -239,6 +274,14 @@ class PatientChart:
     patient: Patient
     wounds: tuple[WoundChart, ...]
     """Open ones first, then ended, then voided."""
+
+    def other_open_wounds(self, wound_id: str) -> dict[str, str]:
+        """Names by id, numbered as on the body map, since two wounds can share a site."""
+        return {
+            chart.wound.id: f"{number}. {chart.wound.details.name}"
+            for number, chart in enumerate(self.wounds, start=1)
+            if chart.due_on and chart.wound.id != wound_id
+        }
 
 
 @dataclass(frozen=True)

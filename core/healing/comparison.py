@@ -1,5 +1,6 @@
 """What changed between two visits."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from woundtrack.core.wording import (
     format_area,
     format_caveats,
     format_change,
+    format_day,
     format_days,
     share_of,
     tissue_percents,
@@ -41,6 +43,22 @@ class Comparison:
     rows: tuple[Row, ...]
     sentence: str
     edge_advance_cm: float | None
+
+
+def visit_labels(course: Course) -> dict[str, str]:
+    """By id, the oldest first. Visits of one day are numbered, so no two labels are alike."""
+    labels, so_far = {}, Counter[str]()
+    for seen in course.observations:
+        so_far[day := format_day(seen.day)] += 1
+        labels[seen.visit_id] = day + (f", visit {so_far[day]}" if so_far[day] > 1 else "")
+    return labels
+
+
+def can_compare(course: Course, one_id: str | None = None, other_id: str | None = None) -> bool:
+    """These two visits, or any two. A visit with two photos can be compared with itself."""
+    wanted = [seen for seen in course.observations if seen.visit_id in (one_id, other_id)]
+    visits = wanted or course.observations
+    return len(visits) > 1 or any(seen.before_debridement and seen.tracing for seen in visits)
 
 
 def compare_visits(course: Course, one_id: str, other_id: str) -> Comparison:

@@ -1,6 +1,5 @@
 """Choosing two visits, and showing their photos and what changed."""
 
-from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from io import BytesIO
@@ -9,9 +8,9 @@ import numpy as np
 import streamlit as st
 from PIL import Image
 
-from woundtrack.core.healing.comparison import Comparison
+from woundtrack.core.healing.comparison import Comparison, visit_labels
 from woundtrack.core.same_scale import Shot, at_same_scale
-from woundtrack.core.wording import UNKNOWN, format_day
+from woundtrack.core.wording import UNKNOWN
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.compare.viewer import show_views
 from woundtrack.dashboard.markup import anchor, table
@@ -25,25 +24,9 @@ from woundtrack.records.views import FiledPhoto, WoundChart
 _PARAMETERS = {"a": "From", "b": "To"}
 
 
-def visit_labels(chart: WoundChart) -> dict[str, str]:
-    """By id, the oldest first. Visits of one day are numbered, so no two labels are alike."""
-    labels, so_far = {}, Counter[str]()
-    for seen in chart.course.observations:
-        so_far[day := format_day(seen.day)] += 1
-        labels[seen.visit_id] = day + (f", visit {so_far[day]}" if so_far[day] > 1 else "")
-    return labels
-
-
-def can_compare(chart: WoundChart, one_id: str | None = None, other_id: str | None = None) -> bool:
-    """These two visits, or any two. A visit with two photos can be compared with itself."""
-    wanted = [seen for seen in chart.course.observations if seen.visit_id in (one_id, other_id)]
-    visits = wanted or chart.course.observations
-    return len(visits) > 1 or any(seen.before_debridement and seen.tracing for seen in visits)
-
-
 def choose_visits(chart: WoundChart) -> list[str]:
     """The two in the URL, or else the first and the last."""
-    labels = visit_labels(chart)
+    labels = visit_labels(chart.course)
     ids = list(labels)
     asked = [st.query_params.get(name) for name in _PARAMETERS]
     if any(one and one not in labels for one in asked):
@@ -122,7 +105,7 @@ def show_changes(chart: WoundChart, comparison: Comparison) -> None:
 
 def _photos(chart: WoundChart, comparison: Comparison) -> Iterator[tuple[str, FiledPhoto | None]]:
     """The earlier and later captions, each with the photo that the comparison's figures are of."""
-    labels = visit_labels(chart)
+    labels = visit_labels(chart.course)
     for seen in (comparison.earlier, comparison.later):
         visit = chart.visit(seen.visit_id)
         assert visit

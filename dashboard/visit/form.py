@@ -14,7 +14,6 @@ from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.visit.findings_fields import show_findings_fields
 from woundtrack.dashboard.visit.findings_text import recorded
 from woundtrack.dashboard.visit.findings_values import values_of, visit_details
-from woundtrack.dashboard.visit.regions import unsorted_count
 from woundtrack.records.errors import ConflictError
 from woundtrack.records.views import Visit
 from woundtrack.records.visits import confirm_visit, save_visit
@@ -30,7 +29,7 @@ def ask_to_confirm(visit: Visit) -> None:
         confirm_visit(clinic(), actor(), visit.id, details, form.based_on, outlines)
         announce("Visit confirmed.")
 
-    together = max(map(unsorted_count, visit.measured_photos), default=0)
+    together = max((photo.unsorted_count for photo in visit.measured_photos), default=0)
     label = f"Confirm all {together} as one wound" if together else "Confirm visit"
     with st.container(key="confirm-bar", gap="xsmall"):
         form.show_refusal()

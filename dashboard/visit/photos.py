@@ -42,7 +42,7 @@ def show_photos(chart: WoundChart, visit: Visit, editable: bool) -> None:
             outlined = st.toggle("Overlay", value=True, key=f"overlay/{photo.id}")
         frame = st.container()
         revision = _choose_revision(photo)
-        picking = reviewing and revision is photo.latest and regions.has_several(photo)
+        picking = reviewing and revision is photo.latest and photo.has_several_regions
         with frame:
             shown = picture_of(photo, revision.number if outlined else None)
             if picking:

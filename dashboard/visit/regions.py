@@ -4,7 +4,6 @@ import streamlit as st
 
 from woundtrack.core import wording
 from woundtrack.core.errors import InputError
-from woundtrack.core.measurement import Figures
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.assets import component
 from woundtrack.dashboard.chrome import announce
@@ -15,26 +14,17 @@ from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
 from woundtrack.records.patients import get_patient
 from woundtrack.records.regions import choose_regions
-from woundtrack.records.views import FiledPhoto, Revision, WoundChart
+from woundtrack.records.views import FiledPhoto, WoundChart
 
 _PICKER = component(__file__, "region_picker")
 
 
-def has_several(photo: FiledPhoto) -> bool:
-    return len(_regions(_source(photo))) > 1
-
-
-def unsorted_count(photo: FiledPhoto) -> int:
-    """Of the separate wounds that the model found, until a person has said which belong."""
-    return len(_regions(photo.latest)) if photo.latest.number == 0 and has_several(photo) else 0
-
-
 def pick_regions(photo: FiledPhoto, picture: bytes) -> None:
     """The picture, on which a tap takes a region into this wound, or out of it."""
-    kept = [] if unsorted_count(photo) else _kept(photo)
-    boxes = [region.box for region in _regions(_source(photo))]
+    kept = [] if photo.unsorted_count else photo.kept_regions
+    boxes = [region.box for region in photo.region_source.regions]
     data = {"picture": data_uri(picture), "size": photo.size, "boxes": boxes, "kept": kept}
-    key = f"regions/{photo.id}/{_source(photo).number}"
+    key = f"regions/{photo.id}/{photo.region_source.number}"
     if choice := _PICKER(key=key, data=data, on_choice_change=lambda: None).choice:
         try:
             _choose(photo, choice["kept"], {})
@@ -45,16 +35,12 @@ def pick_regions(photo: FiledPhoto, picture: bytes) -> None:
 
 
 def ask_where_others_go(chart: WoundChart, photo: FiledPhoto) -> None:
-    kept, regions = _kept(photo), _regions(_source(photo))
+    kept, regions = photo.kept_regions, photo.region_source.regions
     left_out = [index for index in range(len(regions)) if index not in kept]
     if not left_out:
         return
-    wounds = {
-        other.wound.id: f"{number}. {other.wound.details.name}"
-        for number, other in enumerate(get_patient(clinic(), actor(), chart.patient.id).wounds, 1)
-        if other.due_on and other.wound.id != chart.wound.id
-    }
-    form = DraftForm(f"others/{photo.id}/{_source(photo).number}")
+    wounds = get_patient(clinic(), actor(), chart.patient.id).other_open_wounds(chart.wound.id)
+    form = DraftForm(f"others/{photo.id}/{photo.region_source.number}")
 
     def file() -> None:
         others = {index: form[str(index)] for index in left_out if form[str(index)] in wounds}
@@ -77,28 +63,5 @@ def ask_where_others_go(chart: WoundChart, photo: FiledPhoto) -> None:
 
 
 def _choose(photo: FiledPhoto, kept: list[int], others: dict[int, str]) -> None:
-    based_on, source = photo.latest.number, _source(photo).number
+    based_on, source = photo.latest.number, photo.region_source.number
     choose_regions(clinic(), actor(), photo.id, kept, based_on, others, source)
-
-
-def _regions(revision: Revision) -> tuple[Figures, ...]:
-    return revision.result.measurement.wounds
-
-
-def _source(photo: FiledPhoto) -> Revision:
-    """The last revision that did more than pick regions, so that picking undoes no correction."""
-    source = photo.revisions[0]
-    for revision in photo.revisions[1:]:
-        was, now = source.result, revision.result
-        is_pick = all(region in _regions(source) for region in _regions(revision))
-        if not is_pick or (was.head_degrees, was.wraps_around) != (
-            now.head_degrees,
-            now.wraps_around,
-        ):
-            source = revision
-    return source
-
-
-def _kept(photo: FiledPhoto) -> list[int]:
-    latest = _regions(photo.latest)
-    return [index for index, region in enumerate(_regions(_source(photo))) if region in latest]

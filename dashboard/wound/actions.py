@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from woundtrack.core.healing.comparison import can_compare
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.compare.sections import can_compare
 from woundtrack.dashboard.forms.tasks import Task, show_task_menu
 from woundtrack.dashboard.forms.voiding import ask_to_void
 from woundtrack.dashboard.wound import course_forms
@@ -50,7 +50,7 @@ def show_buttons(chart: WoundChart, tasks: dict[str, Task]) -> None:
             )
         if "reopen" in tasks:
             routes.WOUND.button("Reopen", ":material/undo:", wound=wound_id, action="reopen")
-        if can_compare(chart):
+        if can_compare(chart.course):
             routes.COMPARE.button("Compare", ":material/compare:", wound=wound_id)
         if offered := [name for name in tasks if name != "reopen"]:
             show_task_menu("More", tasks, offered, routes.WOUND, wound=wound_id)

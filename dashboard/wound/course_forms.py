@@ -6,10 +6,10 @@ from datetime import date
 import streamlit as st
 
 from woundtrack.core.errors import InputError
+from woundtrack.core.healing.comparison import visit_labels
 from woundtrack.core.healing.headlines import baseline_offer
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard.chrome import announce
-from woundtrack.dashboard.compare.sections import visit_labels
 from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.session import actor, clinic
@@ -54,8 +54,7 @@ def reopen(chart: WoundChart) -> bool:
 
 
 def merge(chart: WoundChart) -> bool:
-    wounds = get_patient(clinic(), actor(), chart.patient.id).wounds
-    others = [one.wound for one in wounds if one.due_on and one.wound.id != chart.wound.id]
+    others = get_patient(clinic(), actor(), chart.patient.id).other_open_wounds(chart.wound.id)
     form = _form(chart, "merge")
     if not others:
         st.info("This patient has no other open wound to merge with.")
@@ -64,13 +63,12 @@ def merge(chart: WoundChart) -> bool:
         "Tick the wounds that have grown into this one. They end and keep their visits, and this "
         "wound’s baseline starts afresh."
     )
-    for other in others:
-        label = f"{other.details.name} ({other.details.wound_type.label.lower()})"
-        fields.tick(form, other.id, plain(label))
+    for wound_id, name in others.items():
+        fields.tick(form, wound_id, plain(name))
     fields.day(form, "day", "Date")
 
     def save() -> None:
-        if not (ticked := [other.id for other in others if form[other.id]]):
+        if not (ticked := [wound_id for wound_id in others if form[wound_id]]):
             raise InputError("Tick at least one wound.")
         wound_states.merge_wounds(clinic(), actor(), ticked, chart.wound.id, _day(form))
 
@@ -128,7 +126,7 @@ def baseline(chart: WoundChart) -> bool:
         "Area reduction and the four-week target count afresh from the visit that you choose. "
         "The first baseline stays in view."
     )
-    labels, offer = visit_labels(chart), baseline_offer(chart.progress)
+    labels, offer = visit_labels(chart.course), baseline_offer(chart.progress)
     form = _form(chart, "baseline", visit=offer.visit_id if offer else None)
     points = (*chart.progress.traced.points, *chart.progress.ruler.points)
     whole = {point.visit_id for point in points if point.whole_cm2}

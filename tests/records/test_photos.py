@@ -149,3 +149,13 @@ def test_a_damaged_file_is_reported_and_the_rest_works(clinic, wound):
     with pytest.raises(MissingFileError):
         photos.read_photo(clinic, NURSE, photo_id)
     assert (photos.read_thumbnails(clinic, NURSE, [photo_id]), areas(clinic, wound)) == ({}, [4])
+
+
+def test_regions_are_picked_from_the_last_outline_that_was_drawn(clinic, wound):
+    photo = upload(clinic, wound, 30, 20, 10).main_photo
+    assert photo.unsorted_count == 3
+    photo = choose_regions(clinic, NURSE, photo.id, [1], 0)[0].main_photo
+    assert (photo.region_source.number, photo.kept_regions, photo.unsorted_count) == (0, [1], 0)
+    revisions.save_revision(clinic, NURSE, photo.id, Correction(squares(40, 20), SCALE), 1)
+    photo = choose_regions(clinic, NURSE, photo.id, [0], 2)[0].main_photo
+    assert (photo.region_source.number, photo.kept_regions) == (2, [0])
