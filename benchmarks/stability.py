@@ -48,7 +48,7 @@ CHANGES = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("datasets", nargs="+", type=Path)
-    parser.add_argument("--split", default="test")
+    parser.add_argument("--split", default="val")
     parser.add_argument("--most", type=int, default=20, help="photos from each set")
     parser.add_argument("--models", type=Path)
     options = parser.parse_args()
@@ -57,8 +57,11 @@ def main() -> None:
         for folder in options.datasets
         for case in read_cases(folder, options.split)[: options.most]
     ]
-    print(f"| change, {len(photos)} photos | median area | median worst share | mean worst share |")
-    print("|---|---|---|---|")
+    print(
+        f"| change, {len(photos)} photos | median area | median worst share | mean worst share "
+        "| wounds gained or lost |"
+    )
+    print("|---|---|---|---|---|")
     _compare(photos, CHANGES, options.models)
 
     carded = [_with_card(pixels, seed) for seed, pixels in enumerate(photos)]
@@ -96,7 +99,8 @@ def _compare(photos: list[Pixels], changes: dict[str, Change], models: Path | No
         difference = np.abs(after - before)[found]
         area, share = difference[:, 0] / before[found, 0], difference[:, 1:].max(axis=1)
         cells = f"{np.median(area):.1%}", f"{np.median(share):.1f}", f"{share.mean():.1f}"
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        flipped = (found != (after[:, 0] > 0)).sum()
+        print(f"| {name} | {' | '.join(cells)} | {flipped} |", flush=True)
 
 
 if __name__ == "__main__":

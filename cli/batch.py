@@ -1,5 +1,6 @@
 """`analyze` over many photos."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,21 @@ class Request:
     head_degrees: float
     ruler: Sequence[float] | None
     rectangle: Sequence[float] | None
+
+    def check_fits(self, sources: Sequence[Path]) -> None:
+        """One photo's outline or points would give any other photo wrong sizes."""
+        mask_folder = self.outline and self.outline.is_dir()
+        if len(sources) > 1 and (self.ruler or self.rectangle):
+            raise InputError(f"points give the scale of one photo, not of {len(sources)}")
+        if len(sources) > 1 and self.outline and not mask_folder:
+            raise InputError(
+                f"{self.outline} outlines one photo. For several, give a folder of masks"
+            )
+        ((stem, count),) = Counter(source.stem.casefold() for source in sources).most_common(1)
+        if mask_folder and count > 1:
+            raise InputError(
+                f"{count} photos are called {stem}, so their masks cannot be told apart"
+            )
 
     def assess(self, photo: Photo, source: Path) -> Assessment:
         outline = self.outline
@@ -81,12 +97,12 @@ def run_batch(sources: Sequence[Path], request: Request, results: ResultFolder) 
                     raise InputError(f"{source}: the folder holds no photos")
                 photo = open_photo(source, str(source))
                 assessment = request.assess(photo, source)
-            except InputError as error:
+                stem = results.add(source, photo, assessment)
+            except (InputError, OSError, MemoryError) as error:
                 message = str(error) if str(error).startswith(str(source)) else f"{source}: {error}"
                 complain(message)
                 results.add_error(source, message)
                 continue
-            stem = results.add(source, photo, assessment)
             name = source.name if stem == source.stem else f"{source}, saved as {stem}"
             table.add_row(*map(Text, (printable(name), *_cells(assessment))))
             advised.update(assessment.warnings)
@@ -104,7 +120,7 @@ def _cells(assessment: Assessment) -> tuple[str, str, str]:
     total, warnings = assessment.measurement.total, " ".join(assessment.warnings)
     if total is None:
         return wording.UNKNOWN, "No wound found", warnings
-    area = wording.amount(total.area_cm2, "cm²", at_least=total.cut_by_frame)
+    area = wording.amount(total.area_cm2, "cm²", at_least=total.at_least)
     if assessment.confidence and assessment.confidence.needs_check:
         warnings += f" {CHECK_MESSAGE}"
     if len(assessment.wounds) > 1:

@@ -1,5 +1,8 @@
 """One command with subcommands."""
 
+import io
+import sys
+
 import typer
 
 from woundtrack.cli import photos, research, server
@@ -11,5 +14,14 @@ app = typer.Typer(
     # A traceback's locals could hold patient data.
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _start() -> None:
+    # Windows gives redirected output a code page that lacks most of the world's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 for module in (server, photos, research):
     app.add_typer(module.commands)

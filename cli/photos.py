@@ -71,7 +71,9 @@ def analyze(
 
     with one_line_errors():
         request = Request(open_models(models), outline, head, *points)
-        failures = run_batch(list(find_photos(photos)), request, ResultFolder(out, palette))
+        sources = list(find_photos(photos))
+        request.check_fits(sources)
+        failures = run_batch(sources, request, ResultFolder(out, palette))
     raise typer.Exit(1 if failures else 0)
 
 

@@ -45,6 +45,9 @@ def evaluate(
     outline_given: Annotated[
         bool, typer.Option("--outline-given", help="Score tissue inside the true outline.")
     ] = False,
+    model_labelled: Annotated[
+        bool, typer.Option("--model-labelled", help="Score on research/labels, to compare models.")
+    ] = False,
 ) -> None:
     """Score a model set against labelled photos."""
     from woundtrack.core.pipeline import open_models
@@ -52,7 +55,7 @@ def evaluate(
     from woundtrack.research.evaluation import assess_cases, score_run
 
     with one_line_errors():
-        cases, model_set = read_cases(dataset, split), open_models(models)
+        cases, model_set = read_cases(dataset, split, model_labelled), open_models(models)
         if not cases:
             raise InputError(f"{dataset}: no photo is in the {split} split")
         out.mkdir(parents=True, exist_ok=True)
@@ -60,6 +63,9 @@ def evaluate(
             with_progress(cases, "Scoring"), model_set, outline_given=outline_given
         )
         scores = score_run(results)
-        text = json.dumps({"split": split, "model_version": model_set.version, **scores}, indent=2)
+        if outline_given:
+            del scores["wound"], scores["check"]
+        how = {"split": split, "outline_given": outline_given, "model_labelled": model_labelled}
+        text = json.dumps({"model_version": model_set.version, **how, **scores}, indent=2)
         (out / "metrics.json").write_text(text + "\n")
     typer.echo(text)

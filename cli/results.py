@@ -12,6 +12,7 @@ from typing import Any
 import cv2
 
 from woundtrack.core.assessment import Assessment
+from woundtrack.core.errors import InputError
 from woundtrack.core.labels import Tissue
 from woundtrack.core.measurement import Figures
 from woundtrack.core.overlay import draw_overlay
@@ -24,6 +25,7 @@ LENGTHS = ("perimeter_cm", "length_cm", "width_cm", "longest_axis_cm", "longest_
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # Most file systems allow 255 bytes, and the endings need some.
 LONGEST_STEM_BYTES = 230
+LONGEST_JPEG_SIDE = 65_500
 
 
 def _describe(figures: Figures | None) -> dict[str, Any]:
@@ -36,7 +38,7 @@ def _describe(figures: Figures | None) -> dict[str, Any]:
     }
     return {
         **{name: None if value is None else round(value, 4) for name, value in numbers.items()},
-        "at_least": figures.cut_by_frame if figures else None,
+        "at_least": figures.at_least if figures else None,
     }
 
 
@@ -57,6 +59,9 @@ class ResultFolder:
         self._palette = palette
         self._claimed: set[str] = set()
         self._rows: list[dict[str, Any]] = []
+        # Excel locks a file that it has open. Find that out before the work, not after.
+        self._table = folder / "results.csv"
+        self._table.open("a").close()
 
     def add(self, source: Path, photo: Photo, assessment: Assessment) -> str:
         """Returns the stem of the files written."""
@@ -79,6 +84,10 @@ class ResultFolder:
             "model_version": assessment.model_version,
             "wounds": [{"box": wound.box, **_describe(wound)} for wound in assessment.wounds],
         }
+        if max(photo.size) > LONGEST_JPEG_SIDE:
+            raise InputError(
+                f"{source}: no overlay can have a side over {LONGEST_JPEG_SIDE} pixels"
+            )
         overlay = draw_overlay(photo.view(photo.size), assessment.labels, self._palette)
         cv2.cvtColor(overlay, cv2.COLOR_RGB2BGR, overlay)
         for ending, picture in ((LABELS, assessment.labels.to_array()), (OVERLAY, overlay)):
@@ -100,8 +109,8 @@ class ResultFolder:
 
     def write_table(self) -> None:
         """One row for each photo of this run."""
-        path = self._folder / "results.csv"
-        with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        # Without the byte order mark, Excel garbles accents.
+        with self._table.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
             table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
             table.writeheader()
             table.writerows(

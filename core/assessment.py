@@ -19,6 +19,7 @@ class Advice(StrEnum):
     DARK = "dark"
     GLARE = "glare"
     CUT_BY_FRAME = "cut_by_frame"
+    UNDER_MARKER = "under_marker"
     STEEP_ANGLE = "steep_angle"
     NO_MARKER = "no_marker"
     MARKER_SMALL = "marker_small"
@@ -36,13 +37,15 @@ _MESSAGES = {
     "take it again.",
     Advice.CUT_BY_FRAME: "The wound is cut off by the edge of the photo, so it may be larger "
     "than shown. Step back to include 4 cm of skin all round.",
+    Advice.UNDER_MARKER: "The marker lies on the wound, so the wound may be larger than shown. "
+    "Leave a finger's width of skin between them and take the photo again.",
     Advice.STEEP_ANGLE: "The photo was taken at a steep angle. Hold the camera parallel to the "
     "wound and take it again.",
-    Advice.NO_MARKER: "No marker was found, so there are no sizes. Lay the card flat beside the "
-    "wound, all of it in view, and take the photo again.",
+    Advice.NO_MARKER: "No usable marker was found, so there are no sizes. Lay the card flat "
+    "beside the wound, all of it in view, and take the photo again.",
     Advice.MARKER_SMALL: "The marker is too small in the photo for a precise size. Move closer "
     "and take it again.",
-    Advice.MARKER_FAR: "The marker is far from the wound, so sizes may be off. Lay it right "
+    Advice.MARKER_FAR: "The marker is far from the wound, so sizes may be off. Lay it close "
     "beside the wound, level with it.",
 }
 

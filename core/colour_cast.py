@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from woundtrack.core import card
+from woundtrack.core.colour_profile import srgb_light
 from woundtrack.core.geometry import Floats, Pixels
 from woundtrack.core.marker_card import CENTRE
 from woundtrack.core.marker_plane import View, grid
@@ -52,8 +53,7 @@ def correct_colour(pixels: Pixels, gain: Gain | None) -> Pixels:
 
 
 def _to_linear(levels: Floats) -> Floats:
-    share = levels / 255
-    return np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4)
+    return srgb_light(levels / 255)
 
 
 def _to_srgb(light: Floats) -> Floats:

@@ -25,7 +25,7 @@ _DISPLAY_P3 = ((0.680, 0.320), (0.265, 0.690), (0.150, 0.060))
 _BT_2020 = ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046))
 
 
-def _srgb_light(signal: Floats) -> Floats:
+def srgb_light(signal: Floats) -> Floats:
     return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
 
 
@@ -54,7 +54,7 @@ def profile_of(image: Image.Image, exif: Exif) -> bytes | None:
     if nclx := image.info.get("nclx_profile"):
         return _icc_profile(
             _NCLX_PRIMARIES.get(nclx["color_primaries"], _SRGB),
-            _NCLX_CURVES.get(nclx["transfer_characteristics"], _srgb_light),
+            _NCLX_CURVES.get(nclx["transfer_characteristics"], srgb_light),
         )
     if exif.says_adobe_rgb:
         return _icc_profile(_ADOBE_RGB, lambda signal: signal ** (563 / 256))

@@ -3,21 +3,19 @@
 Markers are looked for in a small overview. Only a convincing one is looked at closely.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from woundtrack.core import marker_card, marker_square
-from woundtrack.core.colour_cast import Gain, correct_colour, measure_gain
+from woundtrack.core.colour_cast import Gain, measure_gain
 from woundtrack.core.geometry import Box, Floats, Pixels, Point, Polygon
 from woundtrack.core.marker_plane import UNIT_SQUARE, Estimate, View
 from woundtrack.core.marker_pose import settle_pose
 from woundtrack.core.marker_square_fit import fit_square
 from woundtrack.core.photo import Photo
 from woundtrack.core.scale import Scale, ScaleMethod
-
-__all__ = ["Marker", "Markers", "correct_colour", "find_marker", "find_markers"]
 
 OVERVIEW_SIDES = (780, 1024)
 """The least and the most, along the longer side."""
@@ -32,8 +30,6 @@ MOST_OF_A_KIND = 4
 @dataclass(frozen=True)
 class Marker:
     scale: Scale
-    footprint: Polygon
-    """Covers the marker and its border, in photo pixels."""
     pixels_per_cm: float
     colour_gain: Gain | None
     """Only the card gives one, since only its neutral patches are of our own printing."""
@@ -52,10 +48,6 @@ class Markers:
     """A card before a square, and then the one that shows largest."""
     footprints: tuple[Polygon, ...]
     """Of every marker, even one too hidden or creased to measure with. None of these is wound."""
-
-
-def find_marker(photo: Photo) -> Marker | None:
-    return find_markers(photo).best
 
 
 def find_markers(photo: Photo) -> Markers:
@@ -153,14 +145,14 @@ def _measured(
 ) -> Markers:
     seen = close.in_photo(estimate.view)
     pose = settle_pose(Estimate(seen, estimate.covariance), photo.size, photo.focal_px)
+    footprint = _footprint(seen, _grown(outline, border_cm))
     marker = Marker(
-        pose.scale(method, seen.to_pixels(outline)),
-        _footprint(seen, _grown(outline, border_cm)),
+        replace(pose.scale(method, seen.to_pixels(outline)), footprint=footprint),
         seen.pixels_per_cm,
         gain,
         tuple(map(tuple, pose.perspective_covariance.tolist())),
     )
-    return Markers(marker if pose.possible else None, (marker.footprint,))
+    return Markers(marker if pose.possible else None, (footprint,))
 
 
 def _footprint(view: View, outline: Floats) -> Polygon:

@@ -13,6 +13,10 @@ from woundtrack.core.scale import Scale
 
 # A wound is cut by the frame when it comes this close, as a share of the photo's longer side.
 FRAME_MARGIN = 0.002
+# A marker lies on a wound when this much of the wound's edge runs this close along it.
+MARKER_CONTACT_CM, MARKER_REACH_CM = 0.5, 0.06
+# Parts this close are one wound with a bridge of skin, and a ruler would go across both.
+SKIN_BRIDGE_CM = 1.0
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,12 @@ class Figures:
     dimensions: Dimensions | None
     """Unknown without a scale."""
     cut_by_frame: bool
-    """If so, every size is "at least"."""
+    under_marker: bool = False
+
+    @property
+    def at_least(self) -> bool:
+        """Some of the wound may be out of sight, so every size is a lower bound."""
+        return self.cut_by_frame or self.under_marker
 
     @property
     def shares(self) -> Shares:
@@ -57,7 +66,7 @@ class Figures:
 @dataclass(frozen=True)
 class Measurement:
     total: Figures | None
-    """All wounds together: amounts add up, and lengths span them all. Unknown with no wound."""
+    """Amounts add up, and lengths are the largest wound's, across any skin bridge."""
     wounds: tuple[Figures, ...]
     """In the order of `split_regions`."""
 
@@ -83,6 +92,7 @@ class _Amounts:
     perimeter_cm: float
     corners: Floats
     cut_by_frame: bool
+    under_marker: bool
 
     @classmethod
     def of(cls, region: Region, scale: Scale | None) -> "_Amounts":
@@ -90,7 +100,7 @@ class _Amounts:
         tissue, left, right, top = _runs(labels)
         bins = len(Tissue) + 1
         pixels = np.bincount(tissue, right - left, bins)[1:].astype(np.float64)
-        cm2, perimeter = np.zeros(len(Tissue)), 0.0
+        cm2, perimeter, hidden = np.zeros(len(Tissue)), 0.0, False
         if scale:
             # A run of pixels maps to a quadrilateral, so the sum is exact under perspective.
             rising = scale.to_cm(np.c_[right, top]) - scale.to_cm(np.c_[left, top + 1])
@@ -101,10 +111,15 @@ class _Amounts:
             steps = np.linalg.norm(edge - np.roll(edge, 1, axis=0), axis=1)
             # The edge runs through pixel centres, half a pixel inside the wound.
             perimeter = float(steps.sum() + np.pi * np.sqrt(cm2.sum() / pixels.sum()))
+            if scale.footprint:
+                # The true edge is half a pixel out, and where the marker was cut out is no finer.
+                reach_cm = MARKER_REACH_CM + 2 * np.sqrt(cm2.sum() / pixels.sum())
+                touching = np.abs(_distances(scale.to_cm(scale.footprint), edge)) < reach_cm
+                hidden = bool(steps[touching].sum() > MARKER_CONTACT_CM)
         margin = int(FRAME_MARGIN * max(labels.photo_size)) + 1
         reach = labels.box.padded(margin)
         cut = reach.intersection(Box.covering(labels.photo_size)) != reach
-        return cls(pixels, cm2, perimeter, region.corners(), cut)
+        return cls(pixels, cm2, perimeter, region.corners(), cut, hidden)
 
 
 def _runs(labels: LabelMap) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -133,8 +148,10 @@ def _figures(wounds: list[_Amounts], scale: Scale | None, head_degrees: float) -
     pixels = ByTissue(*(int(n) for n in np.sum([wound.pixels for wound in wounds], axis=0)))
     dimensions = None
     if scale:
-        hull = cv2.convexHull(scale.to_cm(corners).astype(np.float32)).reshape(-1, 2)
-        centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
+        largest, *others = (scale.to_cm(wound.corners) for wound in wounds)
+        bridged = [part for part in others if _distances(largest, part).min() < SKIN_BRIDGE_CM]
+        hull = _hull(np.vstack([largest, *bridged]))
+        centre = (wounds[0].corners.min(axis=0) + wounds[0].corners.max(axis=0)) / 2
         angle = np.radians(head_degrees)
         headward = scale.to_cm(centre + np.array([np.sin(angle), -np.cos(angle)]))
         chords = (hull[:, None] - hull[None]).reshape(-1, 2)
@@ -146,7 +163,20 @@ def _figures(wounds: list[_Amounts], scale: Scale | None, head_degrees: float) -
             *_spans(hull, longest),
         )
     cut = any(wound.cut_by_frame for wound in wounds)
-    return Figures(Box.around(corners), pixels, dimensions, cut)
+    hidden = any(wound.under_marker for wound in wounds)
+    return Figures(Box.around(corners), pixels, dimensions, cut, hidden)
+
+
+def _hull(points: Floats) -> np.ndarray:
+    return cv2.convexHull(points.astype(np.float32)).reshape(-1, 2)
+
+
+def _distances(shape: Floats, points: Floats) -> Floats:
+    """From the nearest side of the convex hull of `shape`, and negative inside it."""
+    hull = _hull(shape)
+    sides = np.roll(hull, -1, axis=0) - hull
+    outward = sides[:, ::-1] * (1, -1) / np.linalg.norm(sides, axis=1, keepdims=True)
+    return np.asarray((points @ outward.T - (hull * outward).sum(axis=1)).max(axis=1))
 
 
 def _spans(points: np.ndarray, direction: np.ndarray) -> tuple[float, float]:

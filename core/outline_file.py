@@ -2,10 +2,11 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from woundtrack.core.exif import Exif
 from woundtrack.core.geometry import Size
-from woundtrack.core.photo_file import JPEG, PhotoFile, PhotoSource, refusal
+from woundtrack.core.photo_file import PhotoFile, PhotoSource, refusal
 
 
 def read_outline(source: PhotoSource, size: Size) -> NDArray[np.bool_]:
@@ -19,9 +20,9 @@ def read_outline(source: PhotoSource, size: Size) -> NDArray[np.bool_]:
             f"the outline is {image.width} × {image.height} pixels, "
             f"but the upright photo is {size.width} × {size.height}",
         )
-    if file.format is JPEG:  # compression leaves a halo of small values around the shape
-        grey = np.asarray(image.convert("L"))
-        return grey > int(grey.max()) // 2
+    if _is_lossy(file, stored):  # compression leaves a halo of small values around the shape
+        grey, alpha = np.asarray(image.convert("LA")).transpose(2, 0, 1)
+        return np.asarray(grey > int(grey.max()) // 2 if alpha.all() else alpha > 0)
     if len(image.getbands()) == 1 and image.mode != "P":
         return np.asarray(image).astype(np.bool_)
 
@@ -32,3 +33,9 @@ def read_outline(source: PhotoSource, size: Size) -> NDArray[np.bool_]:
     if image.mode == "P":
         readings.append(np.asarray(image) > 0)
     return next((mask for mask in readings if mask.any() and not mask.all()), readings[0])
+
+
+def _is_lossy(file: PhotoFile, image: Image.Image) -> bool:
+    if file.format.name == "WebP":
+        return b"VP8L" not in file.data
+    return file.format.name in ("JPEG", "HEIC") or image.info.get("compression") == "jpeg"

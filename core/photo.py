@@ -9,11 +9,8 @@ from woundtrack.core.colour_profile import profile_of, to_srgb
 from woundtrack.core.exif import Exif
 from woundtrack.core.geometry import Box, Pixels, Size
 from woundtrack.core.orientation import UPRIGHT, Turn
-from woundtrack.core.outline_file import read_outline
-from woundtrack.core.photo_file import JPEG, PhotoFile, PhotoSource, looks_like_photo, refusal
+from woundtrack.core.photo_file import JPEG, PhotoFile, PhotoSource, refusal
 from woundtrack.core.pyramid import JpegPyramid, Pyramid, power_of_two_within
-
-__all__ = ["Photo", "PhotoSource", "looks_like_photo", "open_photo", "read_outline"]
 
 # A level of 1008 pixels may serve a view of 1024: the next one up costs over twice the time.
 _LEVEL_STRETCH = 1.05

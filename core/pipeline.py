@@ -14,12 +14,16 @@ from woundtrack.core.labels import LabelMap
 from woundtrack.core.marker import find_markers
 from woundtrack.core.measurement import measure
 from woundtrack.core.outline_file import read_outline
-from woundtrack.core.photo import Photo, PhotoSource, open_photo
+from woundtrack.core.photo import Photo, open_photo
+from woundtrack.core.photo_file import PhotoSource
 from woundtrack.core.quality import advise
 from woundtrack.core.scale import Scale
 from woundtrack.core.segmentation import Segmenter
 from woundtrack.core.subject import Subject
 from woundtrack.models.model_set import SHIPPED, ModelSet, ModelSetError, load_models
+
+# Part of `model_version`. Raise it when a change here moves outlines, so that charts mark the step.
+REVISION = 1
 
 Outline = PhotoSource | NDArray[np.generic] | LabelMap
 
@@ -39,6 +43,8 @@ def analyze(
     """
     photo = photo if isinstance(photo, Photo) else open_photo(photo)
     given = None if outline is None else _as_labels(outline, photo)
+    if scale and (np.clip(scale.points, 0, photo.size) != scale.points).any():
+        raise InputError(f"{photo.name}: a point of the scale lies outside its {_size_of(photo)}")
     models = models if isinstance(models, ModelSet) else open_models(models)
 
     markers = find_markers(photo)
@@ -52,12 +58,21 @@ def analyze(
         looks = looks or segmenter.confirm(detect(subject, models, second_look=True))
     labels = segmenter.label(looks, given)
 
-    scale = scale or (marker.scale if marker else None)
+    if scale:
+        marker = None
+    elif marker:
+        scale = marker.scale
     measurement = measure(labels, scale, head_degrees)
-    warnings = advise(photo, labels, measurement, scale)
+    warnings = advise(photo, labels, measurement, scale, marker)
     confidence = judge(looks, models.calibration) if looks and not given else None
     return Assessment(
-        labels, measurement, scale, warnings, models.version, photo.taken_at, confidence
+        labels,
+        measurement,
+        scale,
+        warnings,
+        f"{models.version}.{REVISION}",
+        photo.taken_at,
+        confidence,
     )
 
 
@@ -75,6 +90,9 @@ def _as_labels(outline: Outline, photo: Photo) -> LabelMap:
     if isinstance(outline, np.ndarray) and outline.ndim == 2:
         outline = LabelMap.from_array(np.not_equal(outline, 0).view(np.uint8))
     if not isinstance(outline, LabelMap) or outline.photo_size != photo.size:
-        width, height = photo.size
-        raise InputError(f"{photo.name}: the outline must be one channel of {width} × {height}")
+        raise InputError(f"{photo.name}: the outline must be one channel of {_size_of(photo)}")
     return outline
+
+
+def _size_of(photo: Photo) -> str:
+    return f"{photo.size.width} × {photo.size.height} pixels"

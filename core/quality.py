@@ -5,8 +5,9 @@ import numpy as np
 
 from woundtrack.core.assessment import Advice
 from woundtrack.core.crop import crop_around
-from woundtrack.core.geometry import Box, Pixels, Size
+from woundtrack.core.geometry import Box, Floats, Pixels, Size
 from woundtrack.core.labels import LabelMap
+from woundtrack.core.marker import Marker
 from woundtrack.core.measurement import Measurement
 from woundtrack.core.outline import split_regions
 from woundtrack.core.photo import Photo
@@ -14,20 +15,30 @@ from woundtrack.core.scale import Scale
 
 # Photos are judged at this size, so that a better camera is not held to a stricter standard.
 JUDGED_SIDE = 512
+SURROUNDINGS = 0.3
 MIN_SHARPNESS = 1.35
 MIN_BRIGHTNESS = 75
 GLARE_LEVEL = 240
 MAX_GLARE_SHARE = 0.05
 MAX_TILT_DEGREES = 35
 MIN_MARKER_PIXELS_PER_CM = 22
+MIN_MARKER_PIXELS = 50
 MAX_MARKER_GAP_CM = 6
+MAX_AREA_UNCERTAINTY = 0.06
 
 
 def advise(
-    photo: Photo, labels: LabelMap, measurement: Measurement, scale: Scale | None
+    photo: Photo,
+    labels: LabelMap,
+    measurement: Measurement,
+    scale: Scale | None,
+    marker: Marker | None,
 ) -> tuple[Advice, ...]:
+    """`marker` is the one that gave the scale, if one did."""
     total = measurement.total
-    subject = crop_around(total.box, photo.size, 0.3) if total else Box.covering(photo.size)
+    subject = (
+        crop_around(total.box, photo.size, SURROUNDINGS) if total else Box.covering(photo.size)
+    )
     shrink = min(1, JUDGED_SIDE / max(photo.size))
     pixels = photo.view(Size(*(max(2, round(side * shrink)) for side in subject.size)), subject)
     # Dark skin or eschar can fill the subject, so only a photo that is dark all over is too dark.
@@ -39,14 +50,17 @@ def advise(
         Advice.DARK: dark,
         Advice.GLARE: total and _glare_share(pixels, labels.to_array(subject)) > MAX_GLARE_SHARE,
         Advice.CUT_BY_FRAME: total and total.cut_by_frame,
+        Advice.UNDER_MARKER: total and total.under_marker,
         Advice.NO_MARKER: scale is None,
     }
     if scale:
         faults[Advice.STEEP_ANGLE] = (scale.tilt_degrees or 0) > MAX_TILT_DEGREES or (
             total and total.dimensions is None
         )
-        faults[Advice.MARKER_SMALL] = _pixels_per_cm(scale) < MIN_MARKER_PIXELS_PER_CM
-        faults[Advice.MARKER_FAR] = total and _gap_cm(labels, scale) > MAX_MARKER_GAP_CM
+        faults[Advice.MARKER_SMALL] = _is_small(scale)
+        faults[Advice.MARKER_FAR] = any(
+            _is_far(region.edge, scale, marker) for region in split_regions(labels)
+        )
     return tuple(advice for advice, found in faults.items() if found)
 
 
@@ -79,16 +93,17 @@ def _glare_share(pixels: Pixels, labels: np.ndarray) -> float:
     return cv2.mean(white, wound)[0] / 255
 
 
-def _pixels_per_cm(scale: Scale) -> float:
+def _is_small(scale: Scale) -> bool:
     points = np.array(scale.points)
     pixels, cm = (
         np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
         for path in (points, scale.to_cm(points))
     )
-    return float(pixels / cm)
+    return bool(pixels < max(MIN_MARKER_PIXELS, MIN_MARKER_PIXELS_PER_CM * cm))
 
 
-def _gap_cm(labels: LabelMap, scale: Scale) -> float:
-    """From the marker to the nearest edge of the largest wound."""
-    edge = scale.to_cm(split_regions(labels)[0].edge)
-    return float(np.linalg.norm(edge[:, None] - scale.to_cm(scale.points), axis=2).min())
+def _is_far(edge: Floats, scale: Scale, marker: Marker | None) -> bool:
+    """In centimetres, or for how well the marker shows the perspective."""
+    gaps = np.linalg.norm(scale.to_cm(edge)[:, None] - scale.to_cm(scale.points), axis=2)
+    uncertainty = marker.area_uncertainty(tuple(edge.mean(axis=0))) if marker else 0
+    return bool(gaps.min() > MAX_MARKER_GAP_CM or uncertainty > MAX_AREA_UNCERTAINTY)

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from woundtrack.core.geometry import Floats, Point
+from woundtrack.core.geometry import Floats, Point, Polygon
 
 ScaleMethod: TypeAlias = Literal["card", "square", "ruler", "rectangle"]
 
@@ -20,6 +20,8 @@ class Scale:
     """In photo pixels: the marker's four outer corners, or the points that a person gave."""
     tilt_degrees: float | None = None
     """How far the camera is from facing the plane squarely. Two points cannot tell."""
+    footprint: Polygon = ()
+    """What the marker hides, border included, in photo pixels."""
 
     def to_cm(self, pixels: ArrayLike) -> Floats:
         """Map points, with x and y on the last axis, onto the plane."""

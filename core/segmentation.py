@@ -22,7 +22,7 @@ DETECTION_WEIGHT = 0.3
 # A patch counts as a wound when some of it is this certain, and it is no mere speck.
 PEAK_LOGIT = 1.5
 MIN_PATCH_SHARE = 0.0005
-MAX_WIDENINGS = 2
+MAX_WIDENINGS = 3
 LEVELS_PER_LOGIT = 16
 
 
@@ -93,7 +93,7 @@ class Segmenter:
 
     def _confirm(self, candidate: Box, detection: Detection) -> Look:
         others = [box for box in detection.boxes if box != candidate]
-        for _ in range(1 + MAX_WIDENINGS):
+        for widenings_left in reversed(range(1 + MAX_WIDENINGS)):
             look = self._look(candidate)
             close = look.wound.values
             wide = detection.logits.resampled(look.box, Size(*close.shape[::-1])).values
@@ -101,7 +101,8 @@ class Segmenter:
             wound, extent = self._own_patches(both.without(self.subject.markers), candidate, others)
             if not self._runs_out_of(extent, look.box):
                 break
-            candidate = extent
+            # Nothing can run out of the last crop, which is the whole photo.
+            candidate = extent if widenings_left > 1 else detection.logits.box
         return replace(look, wound=wound, opinions=(wide, close))
 
     def _own_patches(

@@ -65,4 +65,6 @@ def _if_present(path: Path) -> Path | None:
 
 def _read_mask(path: Path) -> NDArray[np.uint8]:
     with Image.open(path) as image:
+        if len(image.getbands()) > 1:
+            raise InputError(f"{path}: a mask must have one channel, and this is {image.mode}")
         return np.asarray(image, dtype=np.uint8)

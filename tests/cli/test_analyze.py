@@ -34,7 +34,7 @@ def figures(folder, stem):
 
 
 def rows(folder):
-    return list(csv.DictReader((folder / "out/results.csv").read_text("utf-8").splitlines()))
+    return list(csv.DictReader((folder / "out/results.csv").read_text("utf-8-sig").splitlines()))
 
 
 def test_every_file_shows_the_same_result(scene, tmp_path):
@@ -81,6 +81,15 @@ def test_bad_files_are_named_and_the_rest_still_run(scene, tmp_path):
     assert [row["status"] for row in rows(tmp_path)] == ["error", "error", "error", "ok", "error"]
 
 
+def test_a_result_that_cannot_be_written_does_not_stop_the_rest(scene, tmp_path):
+    Image.new("RGB", (70_000, 8)).save("long.png")
+    (tmp_path / "out/blocked.overlay.jpg").mkdir(parents=True)
+    for name in ("blocked.jpg", "heel.jpg"):
+        scene.save(tmp_path / name)
+    assert run("long.png", "blocked.jpg", "heel.jpg").exit_code == 1
+    assert [row["status"] for row in rows(tmp_path)] == ["error", "error", "ok"]
+
+
 def test_photos_of_one_name_keep_their_own_results(scene, tmp_path):
     for folder, name in [("one", "IMG.jpg"), ("two", "img.jpg"), ("later", "IMG.jpg")]:
         (tmp_path / folder).mkdir()
@@ -124,6 +133,10 @@ def test_a_given_outline_and_ruler_set_the_area(scene, tmp_path):
     [
         (["--models", "nowhere"], "not a usable model set"),
         (["--outline", "small.png"], "8 × 8"),
+        (["--ruler", "0,0,3000,0,5"], "outside its 800 × 600"),
+        (["heel.jpg", "--ruler", "0,0,300,0,5"], "of one photo"),
+        (["heel.jpg", "--outline", "small.png"], "outlines one photo"),
+        (["heel.jpg", "--outline", "."], "cannot be told apart"),
         (["--ruler", "1,2,3"], "5 numbers"),
         (["--ruler", "1,2,1,2,5"], "too close"),
     ],

@@ -8,7 +8,7 @@ from PIL import Image
 from woundtrack.core import card
 from woundtrack.core.card_sheet import COLUMNS, ROWS, sheet_pdf, write_card
 from woundtrack.core.errors import InputError
-from woundtrack.core.marker import find_marker
+from woundtrack.core.marker import find_markers
 from woundtrack.core.photo import open_photo
 
 
@@ -33,7 +33,7 @@ def test_the_png_states_the_resolution_that_its_card_measures(tmp_path):
     with Image.open(path) as image:
         per_cm = np.array(image.info["dpi"]) / 2.54
         assert image.size / per_cm == pytest.approx(card.CARD_SIZE_CM)
-    assert find_marker(open_photo(path)).pixels_per_cm == pytest.approx(per_cm[0], rel=0.001)
+    assert find_markers(open_photo(path)).best.pixels_per_cm == pytest.approx(per_cm[0], rel=0.001)
 
 
 def test_the_sheet_fits_a4_and_letter_unscaled(monkeypatch):

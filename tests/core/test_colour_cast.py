@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from tests.core.marker_shots import Shot, square
-from woundtrack.core.colour_cast import LARGEST_GAIN
-from woundtrack.core.marker import correct_colour, find_marker
+from woundtrack.core.colour_cast import LARGEST_GAIN, correct_colour
+from woundtrack.core.marker import find_markers
 
 
 def gain_under(cast):
-    return find_marker(Shot(cast=cast).photo()).colour_gain
+    return find_markers(Shot(cast=cast).photo()).best.colour_gain
 
 
 def test_white_light_needs_no_gain():
@@ -18,7 +18,7 @@ def test_white_light_needs_no_gain():
 def test_a_cast_is_taken_out_of_grey_even_where_the_paper_is_clipped(cast):
     photo = Shot(cast=cast, background=(140, 140, 140)).photo()
     pixels = photo.overview(100)
-    corrected = correct_colour(pixels, find_marker(photo).colour_gain)
+    corrected = correct_colour(pixels, find_markers(photo).best.colour_gain)
     assert np.ptp(pixels[0, 0]) > 20
     assert np.ptp(corrected[0, 0]) <= 3
     assert int(corrected[0, 0, 1]) == pytest.approx(int(pixels[0, 0, 1]), abs=4)
@@ -29,7 +29,7 @@ def test_the_gain_is_capped():
 
 
 def test_the_square_gives_no_gain():
-    assert find_marker(Shot(square()).photo()).colour_gain is None
+    assert find_markers(Shot(square()).photo()).best.colour_gain is None
 
 
 def test_gains_apply_in_linear_light():

@@ -19,7 +19,7 @@ from tests.core.marker_shots import (
     patches,
     square,
 )
-from woundtrack.core.marker import find_marker, find_markers
+from woundtrack.core.marker import find_markers
 from woundtrack.core.photo import Photo, open_photo
 from woundtrack.synthetic import random_spec, render
 
@@ -28,7 +28,7 @@ either_marker = pytest.mark.parametrize("art", [CARD, square()], ids=["card", "s
 
 
 def area_error(shot, exif=True):
-    return abs(shot.area_error(find_marker(shot.photo(exif)).scale))
+    return abs(shot.area_error(find_markers(shot.photo(exif)).best.scale))
 
 
 def farthest_px(points, truth):
@@ -43,7 +43,7 @@ def covered(shot, at_cm, radius_px, colour=GLOVE):
 @pytest.mark.parametrize("spin", [0, 45, 100, 190, 280])
 def test_the_card_gives_its_corners_tilt_and_scale(spin):
     shot = Shot(spin=spin)
-    marker = find_marker(shot.photo())
+    marker = find_markers(shot.photo()).best
     assert marker.scale.method == "card"
     assert np.array(marker.scale.points) == pytest.approx(shot.on_marker(CARD_CORNERS), abs=0.2)
     assert marker.scale.tilt_degrees == pytest.approx(20, abs=0.5)
@@ -53,7 +53,7 @@ def test_the_card_gives_its_corners_tilt_and_scale(spin):
 @pytest.mark.parametrize("inks", list(permutations([BLUE, GREEN, YELLOW])))
 def test_the_square_is_read_in_any_order(inks):
     shot = Shot(patches([inks[:2], [inks[2], WHITE]]), spin=sum(inks[0]) + inks[1][0])
-    marker = find_marker(shot.photo())
+    marker = find_markers(shot.photo()).best
     assert marker.scale.method == "square"
     corners = shot.on_marker([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     assert farthest_px(marker.scale.points, corners) < 0.5
@@ -65,9 +65,9 @@ def test_the_square_is_read_in_any_order(inks):
 @pytest.mark.parametrize("border_cm", [0.05, 0.2, 0.5])
 def test_a_border_is_in_the_footprint_but_not_in_the_two_cm(border_cm, colour, background):
     shot = Shot(square(border_cm, colour), background=background)
-    marker = find_marker(shot.photo())
+    marker = find_markers(shot.photo()).best
     assert abs(shot.area_error(marker.scale)) < 0.015
-    reach = np.abs(marker.scale.to_cm(marker.footprint))
+    reach = np.abs(marker.scale.to_cm(marker.scale.footprint))
     assert reach == pytest.approx(1 + border_cm + 0.05, abs=0.05)
 
 
@@ -103,19 +103,19 @@ def test_area_holds_in_poor_or_unusual_photos(art, trouble):
 @pytest.mark.parametrize("focal", [None, 850, 450])
 def test_a_far_wound_is_measured_with_a_missing_or_wrong_focal_length(art, tilt, focal):
     shot = Shot(art, place_cm=(7, 3), spin=80, tilt=tilt, pixels_per_cm=42)
-    marker = find_marker(Photo.from_pixels(shot.pixels(), focal_px=focal))
+    marker = find_markers(Photo.from_pixels(shot.pixels(), focal_px=focal)).best
     assert abs(shot.area_error(marker.scale, wound_cm=10)) < 0.03
 
 
 def test_the_card_overrules_the_camera_in_a_photo_cropped_off_centre():
     shot = Shot(size=(1600, 1200), place_cm=(-5, -3))
-    marker = find_marker(Photo.from_pixels(shot.pixels()[:700, :900].copy(), focal_px=480))
+    marker = find_markers(Photo.from_pixels(shot.pixels()[:700, :900].copy(), focal_px=480)).best
     assert abs(shot.area_error(marker.scale)) < 0.01
 
 
 @either_marker
 def test_a_steep_angle_is_reported(art):
-    marker = find_marker(Shot(art, tilt=(58, 0)).photo())
+    marker = find_markers(Shot(art, tilt=(58, 0)).photo()).best
     assert marker.scale.tilt_degrees == pytest.approx(58, abs=1)
 
 
@@ -126,7 +126,9 @@ def test_a_mirrored_card_is_read():
 def test_uncertainty_grows_with_distance_and_is_less_for_the_card():
     shot = Shot()
     near, far = shot.on_plane([(3, 1), (-5, 1)])
-    card, small = (find_marker(replace(shot, art=art).photo(False)) for art in (CARD, square()))
+    card, small = (
+        find_markers(replace(shot, art=art).photo(False)).best for art in (CARD, square())
+    )
     assert small.area_uncertainty(far) == pytest.approx(5 * small.area_uncertainty(near), rel=0.05)
     assert card.area_uncertainty(far) < small.area_uncertainty(far) < 0.05
 
@@ -134,7 +136,7 @@ def test_uncertainty_grows_with_distance_and_is_less_for_the_card():
 @pytest.mark.parametrize(("marker", "bend"), [("card", 0), ("card", 20), ("square", 0)])
 def test_synthetic_scenes_agree(marker, bend):
     scene = render(random_spec(7, marker=marker, marker_bend_degrees=bend, size=(1024, 768)))
-    found = find_marker(open_photo(scene.jpeg(), "scene.jpg"))
+    found = find_markers(open_photo(scene.jpeg(), "scene.jpg")).best
     hull = cv2.convexHull(cv2.findNonZero(scene.labels)).reshape(-1, 2)
     areas = [cv2.contourArea(one.scale.to_cm(hull).astype(np.float32)) for one in (found, scene)]
     assert areas[0] == pytest.approx(areas[1], rel=0.02)
@@ -154,7 +156,7 @@ def test_a_partly_covered_marker_gives_the_right_scale_or_none(art):
     shot = Shot(art)
     for _ in range(20):
         place = rng.uniform(-1.1, 1.1, 2) * art.shape[1::-1] / 400
-        marker = find_marker(covered(shot, place, int(rng.integers(8, 40))))
+        marker = find_markers(covered(shot, place, int(rng.integers(8, 40)))).best
         assert marker is None or abs(shot.area_error(marker.scale)) < 0.03
 
 
@@ -163,7 +165,7 @@ def test_a_partly_covered_marker_gives_the_right_scale_or_none(art):
 def test_a_marker_cut_by_the_frame_gives_the_right_scale_or_none(art, lost_px):
     shot = Shot(art, spin=3)
     right = int(shot.on_marker([(art.shape[1] / 400, 0)])[0, 0]) - lost_px
-    marker = find_marker(Photo.from_pixels(shot.pixels()[:, :right].copy()))
+    marker = find_markers(Photo.from_pixels(shot.pixels()[:, :right].copy())).best
     assert marker is None or abs(shot.area_error(marker.scale)) < 0.03
 
 
@@ -187,7 +189,7 @@ def test_of_two_markers_the_card_measures_and_both_are_covered():
     ],
 )
 def test_other_coloured_grids_are_no_marker(rows):
-    assert find_marker(Shot(patches(rows)).photo()) is None
+    assert find_markers(Shot(patches(rows)).photo()).best is None
 
 
 def test_other_aruco_codes_are_no_marker():
@@ -207,7 +209,7 @@ def test_rulers_drapes_and_gloves_are_no_marker():
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (40, 30), (600, 800)])
 def test_noise_of_any_size_is_no_marker(shape):
     pixels = np.random.default_rng(0).integers(0, 256, (*shape, 3), dtype=np.uint8)
-    assert find_marker(Photo.from_pixels(pixels)) is None
+    assert find_markers(Photo.from_pixels(pixels)).best is None
 
 
 def test_no_public_wound_photo_has_a_marker(shared_data):

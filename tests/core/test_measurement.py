@@ -68,6 +68,13 @@ def test_separate_wounds_have_their_own_figures_and_an_island_is_not_one():
     assert [wound.box for wound in result.wounds] == [Box(6, 3, 11, 8), Box(3, 3, 4, 8)]
 
 
+@pytest.mark.parametrize(("gap", "width_cm"), [(5, 4.5), (50, 3)])
+def test_total_lengths_cross_a_skin_bridge_but_not_the_skin_between_wounds(gap, width_cm):
+    parts = np.hstack([np.ones((20, 30)), np.zeros((20, gap)), np.ones((20, 10))])
+    sizes = measure(framed(parts), TEN_PIXELS_A_CM).total.dimensions
+    assert (sizes.area_cm2, sizes.length_cm, sizes.width_cm) == pytest.approx((8, 2, width_cm))
+
+
 def test_only_a_wound_that_meets_the_frame_is_cut():
     labels = np.zeros((20, 20), np.uint8)
     labels[5:10, 5:10] = labels[14:, 14:16] = 1

@@ -15,7 +15,9 @@ from PIL.ExifTags import IFD, Base
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Box, Size
-from woundtrack.core.photo import Photo, looks_like_photo, open_photo, read_outline
+from woundtrack.core.outline_file import read_outline
+from woundtrack.core.photo import Photo, open_photo
+from woundtrack.core.photo_file import looks_like_photo
 
 pytestmark = pytest.mark.filterwarnings("error::PIL.Image.DecompressionBombWarning")
 

@@ -72,6 +72,29 @@ def test_markers_and_props_are_not_wounds(marker):
     assert (assessment.area_cm2, assessment.shares.granulation_pct) == (None, None)
 
 
+@pytest.mark.parametrize(("gap_cm", "hidden"), [(-1, True), (0.4, False)])
+def test_a_wound_under_the_marker_is_at_least_its_size(gap_cm, hidden):
+    assessment = analyze(render(replace(ORDINARY, marker_gap_cm=gap_cm)).jpeg())
+    assert assessment.measurement.total.at_least is hidden
+    assert ("under_marker" in assessment.warnings) is hidden
+
+
+def test_any_wound_far_from_the_marker_is_warned_of():
+    wounds = (WoundSpec(4, 3, (6, 0)), WoundSpec(5, 2, (-6, 0)))
+    scene = render(replace(ORDINARY, wounds=wounds, body="torso"))
+    assert "marker_far" in analyze(scene.jpeg(), outline=scene.labels).warnings
+
+
+@pytest.mark.parametrize(
+    "saved_as", [{"format": "WEBP"}, {"format": "TIFF", "compression": "jpeg"}]
+)
+def test_an_outline_saved_with_loss_is_still_one_wound(saved_as):
+    scene, mask = render(ORDINARY), BytesIO()
+    Image.fromarray(scene.labels > 0).convert("RGB").save(mask, **saved_as)
+    (wound,) = analyze(scene.jpeg(), outline=mask.getvalue()).wounds
+    assert wound.area_cm2 == pytest.approx(scene.area_cm2, rel=0.005)
+
+
 def test_it_looks_again_before_saying_no_wound(monkeypatch):
     models, scene, sides = open_models(), render(ORDINARY), []
     locate = models.locate
