@@ -5,6 +5,7 @@ A few patients go through the real calls. The rest are copies of their rows, wit
 
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date, timedelta
 from functools import partial
 from io import BytesIO
@@ -24,6 +25,7 @@ from woundtrack.core.scale import Scale
 from woundtrack.records import matching, patients, photos, visits, wounds
 from woundtrack.records.clinic import Clinic, open_clinic
 from woundtrack.records.inputs import Actor, PatientDetails, VisitDetails, WoundDetails, new_id
+from woundtrack.records.settings import update_settings
 from woundtrack.records.worklist import get_worklist
 
 ACTOR = Actor("Benchmark")
@@ -124,6 +126,19 @@ def _seconds(call: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
+def _time_new_settings(clinic: Clinic) -> None:
+    """With someone reading the worklist meanwhile."""
+    changed = clinic.settings.model_copy(update={"review_days": 5})
+    start, waits = perf_counter(), []
+    with ThreadPoolExecutor() as pool:
+        applying = pool.submit(update_settings, clinic, ACTOR, changed)
+        while not wait([applying], timeout=0.5).done:
+            waits.append(1000 * _seconds(partial(get_worklist, clinic, ACTOR)))
+        applying.result()
+    print(f"new settings applied in {perf_counter() - start:.0f} s")
+    print(f"worklist meanwhile: median {np.median(waits):.0f} ms, slowest {max(waits):.0f} ms")
+
+
 def main() -> None:
     with TemporaryDirectory() as folder:
         reads = []
@@ -136,6 +151,7 @@ def main() -> None:
             turns = [[_seconds(each[name]) for each in reads] for _ in range(41)]
             small, large = (1000 * min(times) for times in zip(*turns, strict=True))
             print(f"{name:20} {small:5.1f} ms {large:5.1f} ms  × {large / small:.2f}")
+        _time_new_settings(clinic)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from woundtrack.core.errors import InputError
 from woundtrack.core.photo_file import MAX_MEGABYTES
 from woundtrack.dashboard.session import serve_clinic
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.inputs import system_actor
+from woundtrack.records.settings import rebuild_stale_summaries
 
 _CONFIG = {
     "browser.gatherUsageStats": False,
@@ -52,6 +54,8 @@ def run_server(clinic: Clinic, host: str, port: int) -> None:
     """Opens a browser when a person at a terminal started it."""
     serve_clinic(clinic)
     Thread(target=_warm_models, daemon=True).start()
+    # The last server may have stopped while it applied new settings.
+    Thread(target=rebuild_stale_summaries, args=(clinic, system_actor()), daemon=True).start()
     # With any other name allowed, a web page could point its own at this machine.
     names = [host, "localhost"]
     address = {"server.address": host, "server.port": port, "server.allowedHosts": names}

@@ -24,6 +24,9 @@ _THUMBNAIL_SIDE = 160
 
 
 def show_counts(worklist: Worklist) -> None:
+    if worklist.is_capped:
+        st.caption(f"These are the first {worklist.total} matches. Type more to narrow them.")
+        return
     counts = {
         "open wound" if worklist.total == 1 else "open wounds": worklist.total,
         "of concern": worklist.worrying,

@@ -183,3 +183,5 @@ class SummaryRow(SQLModel, table=True):
     ward: str
     wound_type: WoundType = choice_field(WoundType)
     glance: Glance = json_field(Glance)
+    stale: bool = False
+    """The settings have changed since it was built."""

@@ -20,7 +20,8 @@ from woundtrack.records.views import Patient, Wound
 
 Conditions = list[ColumnElement[bool]]
 
-_FEW_WOUNDS = 200
+MOST_MATCHES = 100
+"""A search lists no more wounds than this, so that its time does not grow with the caseload."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Worklist:
     overdue: int
     awaiting: int
     seen_today: int
+    is_capped: bool
+    """More match the search. The pages and counts are of the first `MOST_MATCHES`."""
 
 
 def get_worklist(
@@ -73,45 +76,69 @@ def get_worklist(
     with audited(clinic, actor, "view worklist") as tx:
         today = tx.today
         seen = col(SummaryRow.last_seen_on) == today
-        filters = _filters(tx, search, ward, wound_type)
+        filters = _filters(ward, wound_type)
         if seen_today is not None:
             filters.append(
                 seen if seen_today else col(SummaryRow.last_seen_on).is_distinct_from(today)
             )
         worrying, calm = col(SummaryRow.rank) < CALM_RANK, col(SummaryRow.rank) == CALM_RANK
         overdue, awaiting = col(SummaryRow.due_on) < today, col(SummaryRow.awaiting) == true()
-        total, *counts = _counts(tx, filters, [true(), worrying, overdue, awaiting, seen])
-        page_count = max(1, -(-total // page_size))
-        page = min(max(page, 1), page_count)
         # Each band is a range of an index, so that today's order needs no sort and no rewrite.
-        bands = (
+        bands = [
             [worrying],
             [calm, overdue],
             [calm, ~overdue, awaiting],
             [calm, ~overdue, col(SummaryRow.awaiting) == false()],
-        )
-        wound_ids: list[str] = []
-        for band in bands:
-            if room := min(total, page * page_size) - len(wound_ids):
-                wound_ids += _first(tx, filters + band, room)
+        ]
+        is_capped = False
+        if words := matches(search):
+            found = _search(tx, words, filters, bands)
+            is_capped = len(found) > MOST_MATCHES
+            filters = [col(SummaryRow.wound_id).in_(found[:MOST_MATCHES])]
+        total, *counts = _counts(tx, filters, [true(), worrying, overdue, awaiting, seen])
+        page_count = max(1, -(-total // page_size))
+        page = min(max(page, 1), page_count)
+        wound_ids = _first(tx, filters, bands, min(total, page * page_size))
         items = _items(tx, wound_ids[(page - 1) * page_size :])
-        return Worklist(today, items, page, page_count, total, *counts)
+        of_concern, late, to_confirm, seen_count = counts
+        return Worklist(
+            today,
+            items,
+            page,
+            page_count,
+            total,
+            of_concern,
+            late,
+            to_confirm,
+            seen_count,
+            is_capped,
+        )
 
 
-def _filters(
-    tx: Transaction, search: str, ward: str | None, wound_type: WoundType | None
-) -> Conditions:
+def _filters(ward: str | None, wound_type: WoundType | None) -> Conditions:
     filters: Conditions = []
-    if words := matches(search):
-        # A narrow search is run once, not again for each count and band.
-        found = col(SummaryRow.patient_id).in_(select(PatientRow.id).where(*words))
-        few = tx.session.exec(select(SummaryRow.wound_id).where(found).limit(_FEW_WOUNDS)).all()
-        filters.append(col(SummaryRow.wound_id).in_(few) if len(few) < _FEW_WOUNDS else found)
     if ward:
         filters.append(col(SummaryRow.ward) == ward)
     if wound_type:
         filters.append(col(SummaryRow.wound_type) == wound_type)
     return filters
+
+
+def _search(
+    tx: Transaction, words: Conditions, filters: Conditions, bands: list[Conditions]
+) -> list[str]:
+    """The wounds that match, or the first of them in order, with one more than is listed."""
+    enough = MOST_MATCHES + 1
+    patients = select(PatientRow.id).where(*words)
+    few = tx.session.exec(patients.limit(enough)).all()
+    # Few patients are looked up. With many, walking the worklist soon meets enough of them.
+    if len(few) < enough:
+        matched = col(SummaryRow.patient_id).in_(few)
+        wound_ids = tx.session.exec(select(SummaryRow.wound_id).where(matched, *filters)).all()
+        if len(wound_ids) < enough:
+            return list(wound_ids)
+    matching = patients.where(PatientRow.id == SummaryRow.patient_id).exists()
+    return _first(tx, [matching, *filters], bands, enough)
 
 
 def _counts(tx: Transaction, filters: Conditions, kinds: Conditions) -> list[int]:
@@ -123,10 +150,14 @@ def _counts(tx: Transaction, filters: Conditions, kinds: Conditions) -> list[int
     return [tx.session.exec(count.where(kind)).one() for kind in kinds]
 
 
-def _first(tx: Transaction, conditions: Conditions, limit: int) -> list[str]:
+def _first(tx: Transaction, filters: Conditions, bands: list[Conditions], limit: int) -> list[str]:
     order = (col(SummaryRow.rank), col(SummaryRow.due_on), col(SummaryRow.wound_id))
-    wound_ids = select(SummaryRow.wound_id).where(*conditions).order_by(*order).limit(limit)
-    return list(tx.session.exec(wound_ids))
+    in_order = select(SummaryRow.wound_id).where(*filters).order_by(*order)
+    wound_ids: list[str] = []
+    for band in bands:
+        if room := limit - len(wound_ids):
+            wound_ids += tx.session.exec(in_order.where(*band).limit(room))
+    return wound_ids
 
 
 def _items(tx: Transaction, wound_ids: list[str]) -> tuple[WorklistItem, ...]:

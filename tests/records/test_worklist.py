@@ -19,7 +19,15 @@ from tests.records.builders import (
 )
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.course import Rules
-from woundtrack.records import history, patients, revisions, visits, wound_states
+from woundtrack.records import (
+    history,
+    patients,
+    revisions,
+    settings,
+    visits,
+    worklist,
+    wound_states,
+)
 from woundtrack.records.inputs import Correction, PatientState, WoundState
 from woundtrack.records.settings import update_settings
 from woundtrack.records.worklist import get_worklist
@@ -71,6 +79,38 @@ def test_new_settings_judge_every_wound_again(clinic, wound):
     changes = {"rules": Rules(growth_pct=100, growth_cm2=6), "review_days": 3}
     update_settings(clinic, NURSE, clinic.settings.model_copy(update=changes))
     assert [c.kind for c in get_worklist(clinic, NURSE).items[0].concerns] == ["overdue"]
+
+
+def test_a_broad_search_lists_its_most_worrying_matches(clinic, monkeypatch):
+    monkeypatch.setattr(worklist, "MOST_MATCHES", 2)
+    add_wound(clinic, site="calm", wound_type="pressure")
+    add_visit(clinic, add_wound(clinic, site="overdue"), ago(8), pain=1)
+    add_visit(clinic, add_wound(clinic, site="infected"), ago(1), infection_signs=["pus"])
+    other = add_wound(clinic, add_patient(clinic, family_name="Other"), site="unmatched")
+    add_visit(clinic, other, ago(2), infection_signs=["pus"])
+
+    assert order(clinic, search="example") == ["infected", "overdue"]
+    assert get_worklist(clinic, NURSE, search="example").is_capped
+    assert order(clinic, search="example", wound_type="pressure") == ["calm"]
+    assert not get_worklist(clinic, NURSE, search="example", wound_type="venous").is_capped
+    assert len(order(clinic)) == 4
+
+
+def test_the_clinic_works_while_settings_are_applied_and_a_cut_off_run_is_finished(
+    clinic, monkeypatch
+):
+    for _ in range(settings.WOUNDS_AT_A_TIME + 1):
+        add_visit(clinic, add_wound(clinic), ago(5), pain=1)
+
+    def read_and_stop(seconds):
+        assert get_worklist(clinic, NURSE).overdue == settings.WOUNDS_AT_A_TIME
+        raise SystemExit
+
+    monkeypatch.setattr(settings, "sleep", read_and_stop)
+    with pytest.raises(SystemExit):
+        update_settings(clinic, NURSE, clinic.settings.model_copy(update={"review_days": 3}))
+    settings.rebuild_stale_summaries(clinic, NURSE)
+    assert get_worklist(clinic, NURSE).overdue == settings.WOUNDS_AT_A_TIME + 1
 
 
 @pytest.mark.parametrize("seed", range(3))
