@@ -3,16 +3,14 @@
 import json
 from typing import Literal, TypeAlias
 
-from sqlmodel import col, select
-
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import InvalidError
 from woundtrack.records.inputs import Actor, WoundState
 from woundtrack.records.patients import index_patient
-from woundtrack.records.photos import make_way_for
-from woundtrack.records.tables import ChangeRow, Filed, PatientRow, PhotoRow, VisitRow, WoundRow
+from woundtrack.records.photos import make_way_for, undo_making_way
+from woundtrack.records.tables import Filed, PatientRow, PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import audited
 from woundtrack.records.views import Change
 from woundtrack.records.wounds import check_in_care
@@ -37,6 +35,8 @@ def void(clinic: Clinic, actor: Actor, kind: Kind, record_id: str, reason: str) 
             row.void_reason = reason.strip()
             if isinstance(row, PatientRow):
                 index_patient(tx, row)
+            elif isinstance(row, PhotoRow):
+                undo_making_way(tx, row)
             tx.save(row, row.void_reason)
 
 
@@ -62,13 +62,13 @@ def restore(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> None:
 def list_changes(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> tuple[Change, ...]:
     """The oldest first."""
     with audited(clinic, actor, f"view {kind} history") as tx:
-        details = getattr(tx.get(_TABLES[kind], record_id), "details", None)
-        changes = select(ChangeRow).where(ChangeRow.subject_id == record_id)
+        record = tx.get(_TABLES[kind], record_id)
+        details = getattr(record, "details", None)
         return tuple(
             view_of(
                 Change,
                 row,
                 details=details and details.model_validate(json.loads(row.snapshot)["details"]),
             )
-            for row in tx.session.exec(changes.order_by(col(ChangeRow.id)))
+            for row in tx.changes(record)
         )

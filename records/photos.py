@@ -1,5 +1,6 @@
 """Filing photos, and reading them back."""
 
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime
@@ -145,6 +146,17 @@ def make_way_for(tx: Transaction, photo: PhotoRow) -> None:
     for other in _photo_rows(tx, photo.visit_id):
         if other.id != photo.id and other.role not in (partner, PhotoRole.EXTRA):
             other.role = partner if other.role is PhotoRole.MEASURED else PhotoRole.EXTRA
+            tx.save(other, other.role.label)
+
+
+def undo_making_way(tx: Transaction, photo: PhotoRow) -> None:
+    """Give back the roles that filing this photo took, unless either has changed since."""
+    if len(tx.changes(photo)) > 1:
+        return
+    for other in _photo_rows(tx, photo.visit_id):
+        *earlier, last = tx.changes(other)
+        if earlier and last.saved_at == photo.added_at:
+            other.role = PhotoRole(json.loads(earlier[-1].snapshot)["role"])
             tx.save(other, other.role.label)
 
 

@@ -1,7 +1,7 @@
 """The one way into the database: a call's work, audit rows and summaries commit together."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from typing import TypeVar
@@ -120,6 +120,11 @@ class Transaction:
             )
         )
         self.changed(row)
+
+    def changes(self, row: Filed) -> Sequence[ChangeRow]:
+        """Its history, the oldest first."""
+        changes = select(ChangeRow).where(ChangeRow.subject_id == row.id)
+        return self.session.exec(changes.order_by(col(ChangeRow.id))).all()
 
     def changed(self, row: Filed) -> None:
         """Have the summaries of the row's patient rebuilt."""

@@ -19,6 +19,8 @@ def add_wound(
 ) -> Wound:
     with audited(clinic, actor, "add wound") as tx:
         if row := tx.existing(WoundRow, wound_id, patient_id=patient_id):
+            if row.details != details:  # Two tabs share one draft, and so one id.
+                raise InputError("This form has already added another wound. Open a new one.")
             return view_of(Wound, row)
         patient = tx.editable(PatientRow, patient_id)
         return tx.saved_wound(new_wound(tx, wound_id, patient, details, tx.today))

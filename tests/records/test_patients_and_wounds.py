@@ -47,6 +47,9 @@ def test_adding_again_with_the_same_id_adds_nothing(clinic, wound):
     assert wounds.add_wound(clinic, NURSE, wound.id, patient.id, wound.details) == wound
     with pytest.raises(InputError, match="another patient"):
         patients.add_patient(clinic, NURSE, patient.id, person())
+    other = wound.details.model_copy(update={"site": "heel"})
+    with pytest.raises(InputError, match="another wound"):
+        wounds.add_wound(clinic, NURSE, wound.id, patient.id, other)
 
 
 @pytest.mark.parametrize(

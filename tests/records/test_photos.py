@@ -159,3 +159,12 @@ def test_regions_are_picked_from_the_last_outline_that_was_drawn(clinic, wound):
     revisions.save_revision(clinic, NURSE, photo.id, Correction(squares(40, 20), SCALE), 1)
     photo = choose_regions(clinic, NURSE, photo.id, [0], 2)[0].main_photo
     assert (photo.region_source.number, photo.kept_regions) == (2, [0])
+
+
+@pytest.mark.parametrize("role", [PhotoRole.MEASURED, PhotoRole.AFTER_DEBRIDEMENT])
+def test_voiding_a_photo_added_by_mistake_leaves_the_visit_as_it_was(clinic, wound, role):
+    visit = add_visit(clinic, wound, TODAY, 20)
+    before = chart(clinic, wound).course
+    mistake = upload(clinic, wound, 30, visit_id=visit.id, role=role).main_photo
+    history.void(clinic, NURSE, "photo", mistake.id, "Another patient's")
+    assert chart(clinic, wound).course == before
