@@ -3,6 +3,8 @@
 import json
 from typing import Literal, TypeAlias
 
+from sqlmodel import select
+
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
@@ -10,7 +12,16 @@ from woundtrack.records.errors import InvalidError
 from woundtrack.records.inputs import Actor, WoundState
 from woundtrack.records.patients import index_patient
 from woundtrack.records.photos import make_way_for, undo_making_way
-from woundtrack.records.tables import Filed, PatientRow, PhotoRow, VisitRow, WoundRow
+from woundtrack.records.tables import (
+    ChangeRow,
+    DraftRow,
+    Filed,
+    PatientRow,
+    PhotoRow,
+    RevisionRow,
+    VisitRow,
+    WoundRow,
+)
 from woundtrack.records.transaction import audited
 from woundtrack.records.views import Change
 from woundtrack.records.wounds import check_in_care
@@ -71,4 +82,13 @@ def list_changes(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> tu
                 details=details and details.model_validate(json.loads(row.snapshot)["details"]),
             )
             for row in tx.changes(record)
+        )
+
+
+def list_authors(clinic: Clinic, actor: Actor) -> frozenset[str]:
+    """Everyone who has saved a record or an outline, or has unsaved work."""
+    with audited(clinic, actor, "list authors") as tx:
+        columns = (ChangeRow.saved_by, RevisionRow.saved_by, DraftRow.actor)
+        return frozenset(
+            name for one in columns for name in tx.session.exec(select(one).distinct())
         )

@@ -2,6 +2,7 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -9,8 +10,10 @@ from tempfile import TemporaryDirectory
 
 from woundtrack.core.errors import InputError
 from woundtrack.records.clinic import open_clinic
+from woundtrack.records.history import list_authors
+from woundtrack.records.inputs import ClinicSettings
 from woundtrack.synthetic.demo_stories import STORIES
-from woundtrack.synthetic.demo_visits import enter_story
+from woundtrack.synthetic.demo_visits import NURSE, enter_story
 
 NOTICE = "FICTIONAL.txt"
 """The file that tells the demo's folder from a real clinic's."""
@@ -20,12 +23,21 @@ _UNFINISHED = ".unfinished-demo-"
 
 
 def prepare_demo(data_dir: Path) -> None:
-    """Makes the demo, dated back from today, unless the folder already holds it."""
+    """Makes the demo, dated back from today, unless the folder already holds it.
+
+    One from an earlier day is made again, unless a person has entered anything in it.
+    """
     folder = data_dir.expanduser()
+    outdated: list[Path] = []
     if (folder / _DATABASE).exists():
-        if (folder / NOTICE).exists():
+        if not (folder / NOTICE).exists():
+            raise InputError(
+                f"{folder} holds a clinic's records. Give the demo a folder of its own."
+            )
+        made_on = date.fromtimestamp((folder / NOTICE).stat().st_mtime)
+        if made_on == date.today() or _holds_own_work(folder):
             return
-        raise InputError(f"{folder} holds a clinic's records. Give the demo a folder of its own.")
+        outdated = list(folder.glob(f"{_FILES}/*/*"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=_UNFINISHED, dir=folder) as unfinished:
         made = Path(unfinished)
@@ -35,8 +47,19 @@ def prepare_demo(data_dir: Path) -> None:
         (folder / NOTICE).write_text(words, encoding="utf-8")
         # Last and in one step: without its database, a folder holds no demo.
         (made / _DATABASE).replace(folder / _DATABASE)
+        for file in outdated:
+            if not (made / file.relative_to(folder)).exists():
+                file.unlink()
     for abandoned in folder.glob(f"{_UNFINISHED}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
+
+
+def _holds_own_work(folder: Path) -> bool:
+    clinic = open_clinic(folder)
+    try:
+        return list_authors(clinic, NURSE) != {NURSE.name} or clinic.settings != ClinicSettings()
+    finally:
+        clinic.engine.dispose()
 
 
 def _enter_stories(folder: Path) -> None:

@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,10 @@ from tests.records.builders import NURSE, add_patient
 from woundtrack.core.errors import InputError
 from woundtrack.dashboard.body_map.sites import site_at
 from woundtrack.records.clinic import open_clinic
+from woundtrack.records.drafts import save_draft
+from woundtrack.records.inputs import ClinicSettings
 from woundtrack.records.patients import get_patient, search_patients
+from woundtrack.records.settings import update_settings
 from woundtrack.synthetic import demo
 from woundtrack.synthetic.demo import prepare_demo
 
@@ -85,6 +89,29 @@ def test_an_interrupted_start_leaves_no_demo_and_a_finished_one_is_kept(tmp_path
     add_patient(open_clinic(tmp_path))
     prepare_demo(tmp_path)
     assert len(search_patients(open_clinic(tmp_path), NURSE)) == 2
+
+
+@pytest.mark.parametrize(
+    ("use", "kept"),
+    [
+        (lambda clinic: search_patients(clinic, NURSE), False),
+        (add_patient, True),
+        (lambda clinic: save_draft(clinic, NURSE, "form", {"pain": 1}), True),
+        (lambda clinic: update_settings(clinic, NURSE, ClinicSettings(review_days=3)), True),
+    ],
+)
+def test_an_old_demo_is_made_again_unless_it_holds_someones_work(tmp_path, monkeypatch, use, kept):
+    monkeypatch.setattr(demo, "STORIES", WITHOUT_PHOTOS)
+    prepare_demo(tmp_path)
+    old = open_clinic(tmp_path)
+    use(old)
+    visits, file = wounds(old, 1)[0].visits, old.files.put(b"a photo")
+    old.engine.dispose()
+    os.utime(tmp_path / demo.NOTICE, (1e9, 1e9))
+
+    prepare_demo(tmp_path)
+    assert (wounds(open_clinic(tmp_path), 1)[0].visits == visits) == kept
+    assert any(tmp_path.rglob(file)) == kept
 
 
 def test_a_folder_of_real_records_is_refused_untouched(tmp_path):
