@@ -157,8 +157,9 @@ def test_photos_that_are_bad_filed_elsewhere_or_after_debridement(nurse, page, c
     nurse.press("Void photo")
     nurse.sees("Voided photo")
     nurse.waits()
-    nurse.from_menu("Photo", "Mark as measured")
-    wait_until(lambda: stored(clinic, visit).photo(PhotoRole.MEASURED))
+    assert stored(clinic, visit).photo(PhotoRole.MEASURED)
+    nurse.from_menu("Photo", "Mark as extra")
+    wait_until(lambda: stored(clinic, visit).photo(PhotoRole.EXTRA))
 
 
 def test_move_void_and_restore(nurse, page, clinic):

@@ -141,7 +141,7 @@ def test_edit_merge_and_split(clinic, site, page, nurse):
     nurse.arrives_at("Calf")
 
     choose_action(nurse, "Merge with another wound")
-    page.get_by_text("Shin (venous)").click()
+    page.get_by_text("Shin").click()
     nurse.press("Merge the wounds")
     nurse.sees(re.compile("Took in.* Shin"))
 

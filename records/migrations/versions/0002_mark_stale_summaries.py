@@ -8,5 +8,6 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    stale = sa.Column("stale", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("summary", stale)
+    op.add_column(
+        "summary", sa.Column("stale", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
