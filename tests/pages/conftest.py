@@ -29,8 +29,9 @@ def site(clinic):
         yield url
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session: Playwright cannot start again while one is open."""
     with chromium() as browser:
         yield browser
 
