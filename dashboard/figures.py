@@ -29,7 +29,7 @@ def show_no_wound() -> None:
 
 
 def show_figures(figures: Figures, palette: Palette, wraps_around: bool = False) -> None:
-    at_least = figures.cut_by_frame or wraps_around
+    at_least = figures.at_least or wraps_around
     area = wording.amount(figures.area_cm2, "cm²", at_least=at_least)
     st.metric("Area", area if figures.dimensions else "No scale")
     rows = _tissue_rows(figures, palette) + _size_rows(figures, at_least)

@@ -39,7 +39,7 @@ class TracedFigures:
 
     @property
     def at_least(self) -> bool:
-        return self.figures is not None and (self.wraps_around or self.figures.cut_by_frame)
+        return self.figures is not None and (self.wraps_around or self.figures.at_least)
 
     @property
     def shares(self) -> Shares:

@@ -112,7 +112,7 @@ def _sizes(tracing: Tracing) -> Json | None:
     total = measure(tracing.labels, tracing.scale, tracing.head_degrees or 0).total
     if not total or not total.dimensions:
         return None
-    sizes, cut = total.dimensions, total.cut_by_frame
+    sizes, cut = total.dimensions, total.at_least
     length = wording.amount(sizes.length_cm, "cm", at_least=cut).removesuffix(" cm")
     return {
         "area": wording.amount(sizes.area_cm2, "cm²", at_least=cut),
