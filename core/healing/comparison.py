@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 
 from woundtrack.core.healing.course import Course, Observation, TracedFigures
 from woundtrack.core.healing.findings import Findings, WoundType
@@ -97,18 +98,22 @@ def compare_visits(course: Course, one_id: str, other_id: str) -> Comparison:
         rows.insert(1, Row("Edge advance", "", "", format_advance(advance)))
     if lead is traced:
         caveats += new.changes_since(old)
-    sentence = _sentence(lead, (later.day - earlier.day).days, caveats)
+    partial = [seen.day for seen, one in ((earlier, old), (later, new)) if one.at_least]
+    sentence = _sentence(lead, (later.day - earlier.day).days, caveats, partial)
     shown = tuple(row for row in rows if row.earlier or row.later or row.change)
     return Comparison(earlier, later, shown, sentence, advance)
 
 
-def _sentence(area: Row, days: int, caveats: tuple[str, ...]) -> str:
+def _sentence(area: Row, days: int, caveats: tuple[str, ...], partial: list[date]) -> str:
+    """`partial` holds the days whose area is "at least"."""
     if not (area.earlier and area.later):
         return "Size cannot be compared: these visits were not both measured in the same way."
     when = f"After {format_days(days)}" if days else "On the same day"
     amounts = f"from {area.earlier} to {area.later}{format_caveats(caveats)}"
     if not area.change:
-        return f"{when} the {area.label.lower()} went {amounts}, so no change can be stated."
+        hidden = " and ".join(map(format_day, dict.fromkeys(partial)))
+        why = f"part of the wound was out of sight on {hidden}" if partial else "it began at zero"
+        return f"{when} the {area.label.lower()} went {amounts}. No change can be stated: {why}."
     return f"{when} the {area.label.lower()} is {area.change}, {amounts}."
 
 
@@ -161,7 +166,7 @@ def _tissue_rows(old: Shares, new: Shares) -> Iterator[Row]:
 
 def _findings_rows(earlier: Observation, later: Observation) -> Iterator[Row]:
     old, new = earlier.findings, later.findings
-    yield _length_row("Depth", old.depth_cm, new.depth_cm)
+    yield _depth_row(old.depth_cm, new.depth_cm)
     yield _number_row("Pain, 0 to 10", old.pain, new.pain)
     yield Row("Exudate", *(f.exudate.label if f.exudate else "" for f in (old, new)))
     yield Row("Signs of infection", _signs(old), _signs(new))
@@ -196,6 +201,15 @@ def _length_row(label: str, old: float | None, new: float | None) -> Row:
         return Row(label, earlier, later)
     change = round(new, decimals(new)) - round(old, decimals(old))
     return Row(label, earlier, later, _signed(change, decimals(min(old, new)), " cm"))
+
+
+def _depth_row(old: float | None, new: float | None) -> Row:
+    """As typed, since a probe gives no more digits than that."""
+    earlier, later = ("" if cm is None else f"{cm:g} cm" for cm in (old, new))
+    if old is None or new is None:
+        return Row("Depth", earlier, later)
+    change = f"{round(new - old, 6):+g} cm".replace("-", "−")
+    return Row("Depth", earlier, later, "unchanged" if new == old else change)
 
 
 def _signed(value: float, digits: int, unit: str) -> str:

@@ -1,13 +1,14 @@
 """Why a wound needs attention, in words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import auto
-from typing import TypeVar
+from typing import Any
 
-from woundtrack.core.healing.course import Course, Observation, Rules
-from woundtrack.core.healing.findings import Choice, Findings
+from woundtrack.core.healing import warning_signs
+from woundtrack.core.healing.course import Course, Rules
+from woundtrack.core.healing.findings import Choice
 from woundtrack.core.healing.progress import Progress, TissuePoint
 from woundtrack.core.healing.series import AreaPoint, Phase, Series, area_reduction_pct
 from woundtrack.core.labels import Tissue
@@ -21,8 +22,6 @@ from woundtrack.core.wording import (
     tissue_percents,
     tissue_sentence,
 )
-
-Value = TypeVar("Value")
 
 
 class ConcernKind(Choice):
@@ -46,14 +45,22 @@ class Concern:
     reason: str
 
 
+_SIGNS: dict[ConcernKind, warning_signs.WarningSign[Any]] = {
+    ConcernKind.INFECTION: warning_signs.INFECTION,
+    ConcernKind.EXPOSED_BONE: warning_signs.EXPOSED_BONE,
+    ConcernKind.PAIN: warning_signs.PAIN,
+    ConcernKind.DEPTH: warning_signs.DEPTH,
+    ConcernKind.EXUDATE: warning_signs.EXUDATE,
+}
+
+
 def clinical_concerns(course: Course, progress: Progress, rules: Rules) -> tuple[Concern, ...]:
     """Those that change only when the record does, the most worrying first."""
-    visits = [seen for seen in course.observations if seen.day >= (course.reopened_on or date.min)]
     both = (progress.traced, progress.ruler)
     in_use = [one for one, other in (both, both[::-1]) if not _superseded(one, other)]
     since = course.sizes_since
     return (
-        *_from_findings(visits),
+        *(Concern(kind, words) for kind, sign in _SIGNS.items() for words in sign.reasons(course)),
         *(concern for series in in_use for concern in _growth(series, since, rules)),
         *_worse_tissue([point for point in progress.tissue if point.day >= since], rules),
         *(concern for series in both for concern in _behind_target(series)),
@@ -71,39 +78,6 @@ def schedule_concerns(due_on: date, today: date, awaiting: bool) -> tuple[Concer
     return tuple(concerns)
 
 
-def _last_two(
-    visits: Sequence[Observation], read: Callable[[Findings], Value | None]
-) -> tuple[Value | None, Value | None, str]:
-    """The last two times that something was assessed, and the later day: a blank clears nothing."""
-    assessed = [seen for seen in visits if read(seen.findings) is not None]
-    *_, old, new = None, None, *(read(seen.findings) for seen in assessed[-2:])
-    return old, new, format_day(assessed[-1].day) if assessed else ""
-
-
-def _from_findings(visits: Sequence[Observation]) -> Iterator[Concern]:
-    old_signs, signs, day = _last_two(visits, lambda findings: findings.infection_signs)
-    if new := [sign.label.lower() for sign in signs or () if sign not in (old_signs or ())]:
-        yield Concern(ConcernKind.INFECTION, f"New signs of infection on {day}: {', '.join(new)}")
-
-    _, bone, day = _last_two(visits, lambda findings: findings.exposed_bone)
-    if bone:
-        yield Concern(ConcernKind.EXPOSED_BONE, f"Bone exposed on {day}")
-
-    old_pain, pain, day = _last_two(visits, lambda findings: findings.pain)
-    if old_pain is not None and pain is not None and pain > old_pain:
-        yield Concern(ConcernKind.PAIN, f"Pain rose from {old_pain} to {pain} on {day}")
-
-    # Debridement deepens a wound on purpose, so depths are compared from the last one on.
-    start = max((index for index, seen in enumerate(visits) if seen.debrided), default=0)
-    old_depth, depth, day = _last_two(visits[start:], lambda findings: findings.depth_cm)
-    if old_depth is not None and depth is not None and depth > old_depth:
-        yield Concern(ConcernKind.DEPTH, f"Depth rose from {old_depth:g} to {depth:g} cm on {day}")
-
-    old_amount, amount, day = _last_two(visits, lambda findings: findings.exudate)
-    if old_amount and amount and amount.rank > old_amount.rank:
-        yield Concern(ConcernKind.EXUDATE, f"Exudate rose from {old_amount} to {amount} on {day}")
-
-
 def _superseded(series: Series, other: Series) -> bool:
     """Whether the other method has since measured twice, and so can speak for growth alone."""
     last = series.latest.day if series.latest else date.min
@@ -118,14 +92,16 @@ def _growth(series: Series, since: date, rules: Rules) -> Iterator[Concern]:
             if words := _grown(earlier, point, name, rules):
                 yield Concern(ConcernKind.GROWTH, f"{series.method.noun.capitalize()} {words}")
                 return
-        # Neither an "at least" area nor that visit's own debridement clears earlier growth.
-        if not (point.at_least or (points and points[-1].visit_id == point.visit_id)):
+        # Neither an "at least" area nor a debridement on the same day clears earlier growth.
+        debrided = points and points[-1].day == point.day and points[-1].stretch != point.stretch
+        if not (point.at_least or debrided):
             return
 
 
 def _references(earlier: list[AreaPoint], point: AreaPoint) -> list[tuple[AreaPoint, str]]:
     whole = [p for p in earlier if p.stretch == point.stretch and p.whole_cm2 is not None]
     whole = whole[max((index for index, p in enumerate(whole) if p.is_baseline), default=0) :]
+    whole = [p for p in whole if p.day < point.day]
     if not whole:
         return []
     smallest = min(whole, key=lambda p: p.area_cm2 or 0)
@@ -160,9 +136,10 @@ def _worse_tissue(points: Sequence[TissuePoint], rules: Rules) -> Iterator[Conce
         for point in points
         if point.phase is not Phase.BEFORE_DEBRIDEMENT or point.visit_id not in debrided
     ]
-    if len(ends) < 2:
+    earlier = [point for point in ends if point.day < ends[-1].day]
+    if not earlier:
         return
-    old, new = ends[-2:]
+    old, new = earlier[-1], ends[-1]
     changes = new.tracing.changes_since(old.tracing)
     for tissue in (Tissue.ESCHAR, Tissue.SLOUGH):
         # Of the whole bed, so that slough that spreads over tendon counts.

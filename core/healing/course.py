@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -90,6 +90,17 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class Forebear:
+    """A wound that another was split from, or has taken in."""
+
+    name: str
+    event: Literal["split", "merge"]
+    course: "Course"
+    visits_since: frozenset[str]
+    """Of the wound that it became, by id."""
+
+
+@dataclass(frozen=True)
 class Course:
     wound_type: WoundType
     observations: tuple[Observation, ...]
@@ -99,6 +110,9 @@ class Course:
     """When it last broke down after healing. Earlier visits raise no concern."""
     merged_on: date | None = None
     """When it last took in another wound."""
+    drafts: tuple[Observation, ...] = ()
+    """Unconfirmed visits. Their findings can raise a concern, but clear none."""
+    forebears: tuple[Forebear, ...] = ()
 
     @property
     def sizes_since(self) -> date:

@@ -59,10 +59,9 @@ def _of_series(series: Series, today: date) -> Iterator[Headline]:
                 f"From {_dated_area(baseline.point)}{until}",
             )
         yield from _target(baseline, f"{first}four-week target".capitalize(), today)
-    if latest.edge_advance_cm is not None:
+    if latest.edge_advance_cm is not None and latest.advance_since:
         advance = format_advance(latest.edge_advance_cm).capitalize()
-        *_, before, _ = (point for point in series.points if point.whole_cm2 is not None)
-        yield Headline("Edge advance", advance, f"Since {format_day(before.day)}")
+        yield Headline("Edge advance", advance, f"Since {format_day(latest.advance_since)}")
 
 
 def _target(baseline: Baseline, label: str, today: date) -> Iterator[Headline]:

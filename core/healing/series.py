@@ -44,7 +44,9 @@ class AreaPoint:
     reduction_pct: float | None = None
     """From the baseline then in force. Negative is growth."""
     edge_advance_cm: float | None = None
-    """Since the last whole area in this stretch. Positive is inward."""
+    """Positive is inward."""
+    advance_since: date | None = None
+    """The last earlier day with a whole area in this stretch."""
 
     @property
     def at_least(self) -> bool:
@@ -164,7 +166,6 @@ def _with_trends(points: list[AreaPoint], sizes_since: date) -> list[AreaPoint]:
     done: list[AreaPoint] = []
     baseline_cm2: float | None = None
     last_sized: AreaPoint | None = None
-    last_whole: AreaPoint | None = None
     for point in points:
         if point.is_baseline or (done and done[-1].day < sizes_since <= point.day):
             baseline_cm2 = None  # The next whole area takes its place.
@@ -177,10 +178,11 @@ def _with_trends(points: list[AreaPoint], sizes_since: date) -> list[AreaPoint]:
         if point.tracing and point.area_cm2 is not None:
             if last_sized and last_sized.tracing:
                 point = replace(point, changes=point.tracing.changes_since(last_sized.tracing))
-            if last_whole and last_whole.stretch == point.stretch:
-                advance = edge_advance_cm(last_whole.tracing, point.tracing)
-                point = replace(point, edge_advance_cm=advance)
-            last_sized, last_whole = point, point if whole else last_whole
+            before = next((p for p in reversed(done) if p.whole_cm2 and p.day < point.day), None)
+            if before and before.stretch == point.stretch:
+                advance = edge_advance_cm(before.tracing, point.tracing)
+                point = replace(point, edge_advance_cm=advance, advance_since=before.day)
+            last_sized = point
         done.append(point)
     return done
 

@@ -215,14 +215,15 @@ def test_comparison():
     assert {
         Row("Slough", "50%", "0%", "−50 points"),
         Row("Pain, 0 to 10", "4", "1", "−3"),
-        Row("Depth", "", "1.00 cm"),
+        Row("Depth", "", "1 cm"),
     } <= set(result.rows)
 
 
 @pytest.mark.parametrize(
     ("visits", "words"),
     [
-        ((seen(0, 8), seen(7, traced(2, cut=True))), "at least 2.00 cm², so no change can be"),
+        ((seen(0, 8), seen(7, traced(2, cut=True))), "wound was out of sight on 8 Jan 2026."),
+        ((seen(0, traced(8, cut=True)), seen(7, 2)), "No change can be stated: part of the wound"),
         ((seen(0, 8), seen(7, length_cm=1, width_cm=1)), "cannot be compared"),
         ((seen(0, 8), seen(7, TracedFigures(None))), "cannot be compared"),
         ((seen(0, 4), seen(3, debrided=True), seen(7, 8)), "(debrided in between)"),
@@ -258,3 +259,18 @@ def test_compared_lengths_read_as_on_the_visits_own_page():
     rows = compared(seen(0, 144, depth_cm=0.25), seen(7, 81, depth_cm=0.04)).rows
     assert Row("Depth", "0.25 cm", "0.04 cm", "−0.21 cm") in rows
     assert Row("Longest axis", "12.0 cm", "9.00 cm", "−3.00 cm") in rows
+
+
+def test_a_second_visit_on_one_day_is_compared_with_an_earlier_day():
+    first = seen(0, 16, pain=2, infection_signs=[])
+    worse = seen(7, traced(9, slough=0.5), pain=6, infection_signs=["pus"])
+    assert kinds(first, worse, worse) == kinds(first, worse) == ["infection", "pain", "tissue"]
+    last = progress(first, worse, seen(7, 4)).traced.latest
+    assert (last.edge_advance_cm, last.advance_since) == (1, START)
+    assert progress(seen(0, 16), seen(0, 9)).traced.latest.edge_advance_cm is None
+    assert "since 1 Jan" in concerns(seen(0, 4), seen(7, 6), seen(7, 9))[0].reason
+    assert kinds(seen(0, 4), seen(7, 6), seen(7, 9, debrided=True)) == ["growth"]
+
+
+def test_pain_that_rises_within_a_day_is_a_concern():
+    assert kinds(seen(0, pain=2), seen(0, pain=8)) == ["pain"]
