@@ -13,7 +13,8 @@ from woundtrack.dashboard.text import plain
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import NotFoundError
 from woundtrack.records.inputs import Actor
-from woundtrack.records.views import FiledPhoto, Visit
+from woundtrack.records.photo_views import FiledPhoto
+from woundtrack.records.views import Visit
 
 Found = TypeVar("Found")
 

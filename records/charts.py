@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import fields
 from datetime import date, timedelta
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from sqlmodel import Session, col, select
 
 from woundtrack.core.healing.concerns import clinical_concerns, schedule_concerns
 from woundtrack.core.healing.course import Course
 from woundtrack.core.healing.progress import progress_of
+from woundtrack.records.courses import ancestry, course_of
 from woundtrack.records.inputs import ClinicSettings, WoundState
+from woundtrack.records.photo_views import FiledPhoto, Revision
 from woundtrack.records.tables import PatientRow, PhotoRow, RevisionRow, VisitRow, WoundRow
-from woundtrack.records.views import FiledPhoto, Patient, Revision, Visit, Wound, WoundChart
+from woundtrack.records.views import Patient, Visit, Wound, WoundChart
 
 View = TypeVar("View")
 
@@ -65,20 +68,14 @@ def wound_charts(
 ) -> list[WoundChart]:
     wounds = [view_of(Wound, row) for row in wounds_of(session, patient.id)]
     wanted = [wound for wound in wounds if only_wound_id in (None, wound.id)]
-    rows = select(VisitRow).where(col(VisitRow.wound_id).in_([wound.id for wound in wanted]))
+    needed = {one for wound in wanted for one in ancestry(wound, wounds)}
+    rows = select(VisitRow).where(col(VisitRow.wound_id).in_(needed))
     visits = visits_from(session, session.exec(rows).all())
     person = view_of(Patient, patient)
     charts = []
     for wound in wanted:
         own = tuple(visit for visit in visits if visit.wound_id == wound.id)
-        merges = [w.ended_on for w in wounds if w.merged_into == wound.id and not w.void_reason]
-        course = Course(
-            wound.details.wound_type,
-            tuple(seen for visit in own if (seen := visit.observation)),
-            wound.details.palliative,
-            wound.reopened_on,
-            max((day for day in merges if day), default=None),
-        )
+        course = course_of(wound, wounds, visits, ZoneInfo(settings.time_zone))
         charts.append(_chart(person, wound, own, course, settings, today))
     return charts
 

@@ -10,24 +10,22 @@ from pydantic_core import to_json
 
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.inputs import Actor
-from woundtrack.records.transaction import audited, conflict_key
-
-__all__ = ["conflict_key", "discard_draft", "load_draft", "save_draft"]
+from woundtrack.records.tables import DraftRow
+from woundtrack.records.transaction import audited
 
 
 def save_draft(clinic: Clinic, actor: Actor, key: str, value: object) -> None:
     """Bytes come back as bytes. All else comes back as its JSON, so a date as its ISO text."""
+    content, is_json = (value, False) if isinstance(value, bytes) else (to_json(value), True)
     with audited(clinic, actor, "save draft") as tx:
-        if isinstance(value, bytes):
-            tx.keep_draft(key, value, is_json=False)
-        else:
-            tx.keep_draft(key, to_json(value), is_json=True)
+        row = DraftRow(actor=actor.name, key=key, content=content, is_json=is_json, saved_at=tx.now)
+        tx.session.merge(row)
 
 
 def load_draft(clinic: Clinic, actor: Actor, key: str) -> Any:
     """None if there is none."""
     with audited(clinic, actor, "view draft") as tx:
-        draft = tx.draft(key)
+        draft = tx.session.get(DraftRow, (actor.name, key))
     if draft is None:
         return None
     return json.loads(draft.content) if draft.is_json else draft.content
@@ -35,4 +33,5 @@ def load_draft(clinic: Clinic, actor: Actor, key: str) -> Any:
 
 def discard_draft(clinic: Clinic, actor: Actor, key: str) -> None:
     with audited(clinic, actor, "discard draft") as tx:
-        tx.discard_draft(key)
+        if draft := tx.session.get(DraftRow, (actor.name, key)):
+            tx.session.delete(draft)

@@ -9,6 +9,7 @@ from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import InvalidError
+from woundtrack.records.filings import check_counted_once
 from woundtrack.records.inputs import Actor, WoundState
 from woundtrack.records.patients import index_patient
 from woundtrack.records.photos import make_way_for, undo_making_way
@@ -68,6 +69,7 @@ def restore(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> None:
             case PhotoRow():
                 make_way_for(tx, row)
         tx.save(row)
+        check_counted_once(tx, row)
 
 
 def list_changes(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> tuple[Change, ...]:

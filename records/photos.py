@@ -13,15 +13,16 @@ from sqlmodel import col, select
 from woundtrack.core.assessment import Assessment
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.photo import Photo, open_photo
-from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import MissingFileError
 from woundtrack.records.files import checksum_of
+from woundtrack.records.filings import check_counted_once, holders
 from woundtrack.records.inputs import Actor, Correction, PhotoRole, VisitDetails
+from woundtrack.records.photo_views import are_rivals
 from woundtrack.records.revisions import append, prepare
-from woundtrack.records.tables import PatientRow, PhotoRow, VisitRow, WoundRow
+from woundtrack.records.tables import PhotoRow, VisitRow
 from woundtrack.records.transaction import Transaction, audited
-from woundtrack.records.views import Filing, Patient, Visit, Wound
+from woundtrack.records.views import Filing, Visit
 from woundtrack.records.visits import draft_visit
 
 DISPLAY_PIXELS = 1600
@@ -84,9 +85,10 @@ def set_role(clinic: Clinic, actor: Actor, photo_id: str, role: PhotoRole) -> Vi
     with audited(clinic, actor, "set photo role") as tx:
         row = tx.editable(PhotoRow, photo_id)
         if row.role is not role:
-            row.role = role
+            _give_role(tx, row, role)
             make_way_for(tx, row)
-            tx.save(row, role.label)
+            _reinstate(tx, row.visit_id)
+            check_counted_once(tx, row)
         return tx.visit(tx.get(VisitRow, row.visit_id))
 
 
@@ -118,22 +120,10 @@ def filed_elsewhere(clinic: Clinic, actor: Actor, photo: bytes | str) -> tuple[F
     """The visits that hold these bytes, or, given a photo's id, the others that hold it too."""
     with audited(clinic, actor, "find photo") as tx:
         if isinstance(photo, bytes):
-            same = [PhotoRow.original_file == checksum_of(photo)]
-        else:
-            row = tx.get(PhotoRow, photo)
-            same = [PhotoRow.original_file == row.original_file, PhotoRow.visit_id != row.visit_id]
-        found = tx.session.exec(
-            select(VisitRow, WoundRow, PatientRow)
-            .select_from(PhotoRow)
-            .join(VisitRow)
-            .join(WoundRow)
-            .join(PatientRow)
-            .where(*same, col(PhotoRow.void_reason).is_(None))
-        )
+            return tuple(filing for _, filing in holders(tx, checksum_of(photo)))
+        row = tx.get(PhotoRow, photo)
         return tuple(
-            Filing(view_of(Patient, patient), view_of(Wound, wound), visit.id, visit.details.day)
-            for visit, wound, patient in found
-            if not (visit.void_reason or wound.void_reason or patient.void_reason)
+            one for _, one in holders(tx, row.original_file) if one.visit_id != row.visit_id
         )
 
 
@@ -142,22 +132,38 @@ def make_way_for(tx: Transaction, photo: PhotoRow) -> None:
     if photo.role is PhotoRole.EXTRA:
         return
     before, after = PhotoRole.BEFORE_DEBRIDEMENT, PhotoRole.AFTER_DEBRIDEMENT
-    partner = {before: after, after: before}.get(photo.role, PhotoRole.EXTRA)
+    partner = {before: after, after: before}.get(photo.role)
     for other in _photo_rows(tx, photo.visit_id):
-        if other.id != photo.id and other.role not in (partner, PhotoRole.EXTRA):
-            other.role = partner if other.role is PhotoRole.MEASURED else PhotoRole.EXTRA
-            tx.save(other, other.role.label)
+        if other.id == photo.id or not are_rivals(photo.role, other.role):
+            continue
+        if partner and other.role is PhotoRole.MEASURED:
+            _give_role(tx, other, partner)
+        else:
+            _give_role(tx, other, PhotoRole.EXTRA, displaced_from=other.role)
 
 
 def undo_making_way(tx: Transaction, photo: PhotoRow) -> None:
     """Give back the roles that filing this photo took, unless either has changed since."""
-    if len(tx.changes(photo)) > 1:
-        return
-    for other in _photo_rows(tx, photo.visit_id):
+    for other in _photo_rows(tx, photo.visit_id) if len(tx.changes(photo)) == 1 else ():
         *earlier, last = tx.changes(other)
         if earlier and last.saved_at == photo.added_at:
-            other.role = PhotoRole(json.loads(earlier[-1].snapshot)["role"])
-            tx.save(other, other.role.label)
+            _give_role(tx, other, PhotoRole(json.loads(earlier[-1].snapshot)["role"]))
+    _reinstate(tx, photo.visit_id)
+
+
+def _reinstate(tx: Transaction, visit_id: str) -> None:
+    """A displaced photo takes its role back once nothing is left to replace it."""
+    rows = sorted(_photo_rows(tx, visit_id), key=lambda row: row.added_at, reverse=True)
+    for row in rows:
+        if (role := row.displaced_from) and not any(are_rivals(role, one.role) for one in rows):
+            _give_role(tx, row, role)
+
+
+def _give_role(
+    tx: Transaction, row: PhotoRow, role: PhotoRole, displaced_from: PhotoRole | None = None
+) -> None:
+    row.role, row.displaced_from = role, displaced_from
+    tx.save(row, role.label)
 
 
 def _photo_rows(tx: Transaction, visit_id: str) -> list[PhotoRow]:

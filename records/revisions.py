@@ -4,7 +4,6 @@ import zlib
 from dataclasses import dataclass, replace
 
 import numpy as np
-from pydantic import TypeAdapter
 from sqlmodel import col, select
 
 from woundtrack.core.assessment import Assessment
@@ -17,9 +16,9 @@ from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import ConflictError, NotFoundError
 from woundtrack.records.files import FileStore
 from woundtrack.records.inputs import Actor, Correction
+from woundtrack.records.photo_views import Result, Revision
 from woundtrack.records.tables import PhotoRow, RevisionRow
-from woundtrack.records.transaction import Transaction, audited, conflict_key
-from woundtrack.records.views import Result, Revision
+from woundtrack.records.transaction import Transaction, audited
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,6 @@ class Prepared:
     photo_size: Size
     result: Result
     labels_file: str
-
-
-_PREPARED = TypeAdapter(Prepared)
 
 
 def save_revision(
@@ -58,14 +54,14 @@ def load_correction(
     """A revision's labels, scale and direction: the latest, unless a number is given."""
     with audited(clinic, actor, "view outline") as tx:
         photo, row = tx.get(PhotoRow, photo_id), revision_row(tx, photo_id, number)
-    return _correction(clinic.files, Prepared(photo.size, row.result, row.labels_file))
+    return correction_of(clinic.files, photo, row)
 
 
-def kept_correction(clinic: Clinic, actor: Actor, photo_id: str) -> Correction | None:
-    """This person's last save that met a ConflictError, until one of theirs succeeds."""
-    with audited(clinic, actor, "view outline") as tx:
-        draft = tx.draft(conflict_key(tx.get(PhotoRow, photo_id).id))
-    return _correction(clinic.files, _PREPARED.validate_json(draft.content)) if draft else None
+def correction_of(files: FileStore, photo: PhotoRow, row: RevisionRow) -> Correction:
+    result = row.result
+    values = np.frombuffer(zlib.decompress(files.get(row.labels_file)), np.uint8)
+    labels = LabelMap(photo.size, result.box, values.reshape(result.box.size[::-1]).copy())
+    return Correction(labels, result.scale, result.head_degrees, result.wraps_around)
 
 
 def prepare(
@@ -96,9 +92,7 @@ def revise(
     same = prepared.labels_file == last.labels_file and result == last.result.as_drawn
     # A confirmation changes no pixel, so it is no rival to someone's edit.
     if not same and based_on is not None and not _alike(revision_row(tx, photo.id, based_on), last):
-        error = ConflictError(last.saved_by, last.saved_at, last.number)
-        tx.refuse(error, photo.id, _PREPARED.dump_json(prepared), is_json=False)
-    tx.discard_draft(conflict_key(photo.id))
+        raise ConflictError(last.saved_by, last.saved_at, last.number)
     if same and (last.confirmed or not confirm):
         return last
     return append(tx, photo, last.number + 1, replace(prepared, result=result), confirm)
@@ -151,10 +145,3 @@ def _trimmed(labels: LabelMap) -> LabelMap:
     if labels.values.max() > max(Tissue) or inside != labels.box:
         raise InputError("This outline has unknown labels, or lies outside its photo.")
     return labels
-
-
-def _correction(files: FileStore, prepared: Prepared) -> Correction:
-    result = prepared.result
-    values = np.frombuffer(zlib.decompress(files.get(prepared.labels_file)), np.uint8)
-    labels = LabelMap(prepared.photo_size, result.box, values.reshape(result.box.size[::-1]).copy())
-    return Correction(labels, result.scale, result.head_degrees, result.wraps_around)

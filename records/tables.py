@@ -20,7 +20,8 @@ from woundtrack.records.inputs import (
     WoundDetails,
     WoundState,
 )
-from woundtrack.records.views import Result, Staging
+from woundtrack.records.photo_views import Result
+from woundtrack.records.views import Staging
 
 
 class SettingsRow(SQLModel, table=True):
@@ -86,6 +87,7 @@ class WoundRow(Filed, table=True):
     added_at: datetime
     opened_on: date
     ended_on: date | None = None
+    ended_at: datetime | None = None
     reopened_on: date | None = None
     merged_into: str | None = Field(default=None, foreign_key="wound.id")
     split_from: str | None = Field(default=None, foreign_key="wound.id")
@@ -107,6 +109,7 @@ class PhotoRow(Filed, table=True):
     __tablename__ = "photo"
     visit_id: str = Field(foreign_key="visit.id", index=True)
     role: PhotoRole = choice_field(PhotoRole)
+    displaced_from: PhotoRole | None = choice_field(PhotoRole, default=None)
     size: Size = json_field(Size)
     taken_on: date | None
     added_by: str

@@ -19,7 +19,6 @@ from woundtrack.records.summaries import replace_summaries
 from woundtrack.records.tables import (
     AuditRow,
     ChangeRow,
-    DraftRow,
     Filed,
     PatientRow,
     PhotoRow,
@@ -31,11 +30,6 @@ from woundtrack.records.views import Visit, Wound, WoundChart
 Row = TypeVar("Row", bound=Filed)
 
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
-
-
-def conflict_key(subject_id: str) -> str:
-    """The draft that holds a save refused by a ConflictError."""
-    return f"conflict/{subject_id}"
 
 
 class Transaction:
@@ -141,34 +135,11 @@ class Transaction:
                 .order_by(col(ChangeRow.id))
             )
             change = self.session.exec(first_at_version.limit(1)).one()
-            error = ConflictError(change.saved_by, change.saved_at, row.version)
-            self.refuse(error, row.id, details.model_dump_json().encode(), is_json=True)
-        self.discard_draft(conflict_key(row.id))
+            raise ConflictError(change.saved_by, change.saved_at, row.version)
         if details == row.details:
             return False
         row.sqlmodel_update({"details": details, "version": row.version + 1})
         return True
-
-    def refuse(self, error: ConflictError, subject_id: str, work: bytes, is_json: bool) -> None:
-        """Undo this call, but keep the refused work as a draft."""
-        self.session.rollback()
-        self._changed_patients.clear()
-        self._action = f"{self._action} (conflict)"
-        self.keep_draft(conflict_key(subject_id), work, is_json)
-        self.commit()
-        raise error
-
-    def keep_draft(self, key: str, content: bytes, is_json: bool) -> None:
-        actor, now = self.actor.name, self.now
-        draft = DraftRow(actor=actor, key=key, content=content, is_json=is_json, saved_at=now)
-        self.session.merge(draft)
-
-    def draft(self, key: str) -> DraftRow | None:
-        return self.session.get(DraftRow, (self.actor.name, key))
-
-    def discard_draft(self, key: str) -> None:
-        if draft := self.draft(key):
-            self.session.delete(draft)
 
     def charts(self, patient: PatientRow, only_wound_id: str | None = None) -> list[WoundChart]:
         return wound_charts(self.session, patient, self.settings, self.today, only_wound_id)

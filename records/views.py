@@ -3,13 +3,10 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from woundtrack.core.assessment import Advice, Confidence
-from woundtrack.core.geometry import Box, Size
 from woundtrack.core.healing.concerns import Concern
-from woundtrack.core.healing.course import Course, Observation, TracedFigures
+from woundtrack.core.healing.course import Course, Observation
 from woundtrack.core.healing.progress import Progress
-from woundtrack.core.measurement import Figures, Measurement
-from woundtrack.core.scale import Scale
+from woundtrack.core.wording import format_day
 from woundtrack.records.inputs import (
     PatientDetails,
     PatientState,
@@ -19,6 +16,7 @@ from woundtrack.records.inputs import (
     WoundDetails,
     WoundState,
 )
+from woundtrack.records.photo_views import FiledPhoto, are_rivals
 
 
 @dataclass(frozen=True)
@@ -49,6 +47,8 @@ class Wound:
     opened_on: date
     """When it was added here, or last reopened."""
     ended_on: date | None
+    ended_at: datetime | None
+    """When its end was recorded."""
     reopened_on: date | None
     """When it last broke down after healing."""
     merged_into: str | None
@@ -57,108 +57,12 @@ class Wound:
     """The oldest first."""
     void_reason: str | None
 
-
-@dataclass(frozen=True)
-class Result:
-    """What a revision says about its photo, besides the labels themselves."""
-
-    box: Box
-    """Where the stored labels lie in the photo."""
-    measurement: Measurement
-    scale: Scale | None
-    head_degrees: float | None
-    wraps_around: bool
-    model_version: str | None
-    """Of the model result that it started from."""
-    warnings: tuple[Advice, ...]
-    """The model's, so only on revision 0."""
-    confidence: Confidence | None = None
-    """Likewise."""
-
     @property
-    def as_drawn(self) -> "Result":
-        """Without what the model said of it."""
-        return replace(self, warnings=(), confidence=None)
-
-    @property
-    def tracing(self) -> TracedFigures:
-        return TracedFigures(
-            self.measurement.total,
-            self.scale.method if self.scale else None,
-            self.model_version,
-            self.wraps_around,
-            self.head_degrees is not None,
-        )
-
-
-@dataclass(frozen=True)
-class Revision:
-    photo_id: str
-    number: int
-    """0 is the model's whole result. Each later one is a person's."""
-    result: Result
-    confirmed: bool
-    saved_by: str
-    saved_at: datetime
-
-    @property
-    def regions(self) -> tuple[Figures, ...]:
-        return self.result.measurement.wounds
-
-    def only_picks_from(self, source: "Revision") -> bool:
-        """Whether it keeps or drops whole regions of `source`, and changes nothing else."""
-        was, now = source.result, self.result
-        unchanged = (was.head_degrees, was.wraps_around) == (now.head_degrees, now.wraps_around)
-        return unchanged and all(region in source.regions for region in self.regions)
-
-
-@dataclass(frozen=True)
-class FiledPhoto:
-    id: str
-    visit_id: str
-    role: PhotoRole
-    size: Size
-    """Of the upright original, whose pixels labels and scales refer to."""
-    taken_on: date | None
-    added_by: str
-    added_at: datetime
-    void_reason: str | None
-    revisions: tuple[Revision, ...]
-    """Never empty, and indexed by their numbers."""
-
-    @property
-    def latest(self) -> Revision:
-        return self.revisions[-1]
-
-    @property
-    def confirmed(self) -> Revision | None:
-        """The one that trends use."""
-        return next((revision for revision in reversed(self.revisions) if revision.confirmed), None)
-
-    @property
-    def region_source(self) -> Revision:
-        """The last revision that did more than pick regions, so picking undoes no correction."""
-        source = self.revisions[0]
-        for revision in self.revisions[1:]:
-            if not revision.only_picks_from(source):
-                source = revision
-        return source
-
-    @property
-    def has_several_regions(self) -> bool:
-        return len(self.region_source.regions) > 1
-
-    @property
-    def kept_regions(self) -> list[int]:
-        """Which of `region_source`'s the latest revision holds."""
-        offered = enumerate(self.region_source.regions)
-        return [index for index, region in offered if region in self.latest.regions]
-
-    @property
-    def unsorted_count(self) -> int:
-        """Of the separate wounds that the model found, until a person has said which belong."""
-        unsorted = self.latest.number == 0 and self.has_several_regions
-        return len(self.latest.regions) if unsorted else 0
+    def ending(self) -> str:
+        """Such as "Healed on 3 Jan 2026". Nothing while it is open."""
+        of_patient = self.state in (WoundState.DISCHARGED, WoundState.DIED)
+        what = f"Patient {self.state}" if of_patient else self.state.label
+        return f"{what} on {format_day(self.ended_on)}" if self.ended_on else ""
 
 
 @dataclass(frozen=True)
@@ -184,6 +88,16 @@ class Visit:
         """The measured one, or those before and after debridement, in that order."""
         found = (self.photo(role) for role in PhotoRole if role is not PhotoRole.EXTRA)
         return tuple(photo for photo in found if photo)
+
+    @property
+    def counted_photos(self) -> tuple[FiledPhoto, ...]:
+        """Those that trends use. One keeps its role here until its retake is confirmed."""
+        counted = [photo for photo in self.measured_photos if photo.confirmed]
+        for photo in reversed(self.photos):
+            role = photo.displaced_from
+            if role and photo.confirmed and not any(are_rivals(role, one.role) for one in counted):
+                counted.append(replace(photo, role=role))
+        return tuple(sorted(counted, key=lambda photo: photo.role.rank))
 
     @property
     def main_photo(self) -> FiledPhoto | None:
@@ -219,7 +133,7 @@ class Visit:
             return None
         tracings = {
             photo.role: photo.confirmed.result.tracing
-            for photo in self.measured_photos
+            for photo in self.counted_photos
             if photo.confirmed
         }
         findings = self.details.findings
@@ -263,7 +177,8 @@ class WoundChart:
     @property
     def last_photo(self) -> FiledPhoto | None:
         """Of the last confirmed visit that has one."""
-        return next((visit.main_photo for visit in reversed(self.visits) if visit.main_photo), None)
+        counted = (visit.counted_photos for visit in reversed(self.visits))
+        return next((photos[-1] for photos in counted if photos), None)
 
     def visit(self, visit_id: str) -> Visit | None:
         return next((visit for visit in self.all_visits if visit.id == visit_id), None)

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 
+from sqlmodel import col, update
+
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Findings
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import ConflictError, InvalidError
+from woundtrack.records.filings import check_counted_once
 from woundtrack.records.inputs import Actor, PhotoRole, VisitDetails
 from woundtrack.records.revisions import confirm_latest
-from woundtrack.records.tables import VisitRow, WoundRow
+from woundtrack.records.tables import PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Visit, VisitChart
 
@@ -59,14 +62,16 @@ def confirm_visit(
             last = photo.latest
             unseen = revision_numbers is not None and revision_numbers.get(photo.id) != last.number
             if unseen and last.saved_by != actor.name:
-                error = ConflictError(last.saved_by, last.saved_at, row.version)
-                tx.refuse(error, row.id, details.model_dump_json().encode(), is_json=True)
+                raise ConflictError(last.saved_by, last.saved_at, row.version)
         if tx.revise(row, details, based_on) or unconfirmed or not row.confirmed_at:
             _check(tx, row, complete=True)
             for photo in unconfirmed:
                 confirm_latest(tx, photo.id)
+            photos = update(PhotoRow).where(col(PhotoRow.visit_id) == row.id)
+            tx.session.exec(photos.values(displaced_from=None))
             row.confirmed_by, row.confirmed_at = actor.name, tx.now
             tx.save(row)
+            check_counted_once(tx, row)
         return tx.visit(row)
 
 
@@ -89,6 +94,7 @@ def move_visit(clinic: Clinic, actor: Actor, visit_id: str, wound_id: str, reaso
             tx.changed(row)  # for the patient that it leaves
             row.wound_id, row.new_baseline = wound_id, False
             tx.save(row, reason.strip())
+            check_counted_once(tx, row)
         return tx.visit(row)
 
 

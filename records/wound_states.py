@@ -92,14 +92,15 @@ def close(tx: Transaction, row: WoundRow, state: WoundState, day: date, note: st
         "the wound's last visit": max(visit_days(tx, row), default=None),
     }
     check_day(tx, "day", day, earliest)
-    row.state, row.ended_on = state, day
-    tx.save(row, f"{state.label} on {format_day(day)}. {note}".strip())
+    row.state, row.ended_on, row.ended_at = state, day, tx.now
+    tx.save(row, f"{view_of(Wound, row).ending}. {note}".strip())
 
 
 def open_again(tx: Transaction, row: WoundRow, day: date) -> None:
     if row.state in (WoundState.HEALED, WoundState.SURGICALLY_CLOSED) and day != row.ended_on:
         row.reopened_on = day
-    row.state, row.opened_on, row.ended_on, row.merged_into = WoundState.OPEN, day, None, None
+    row.state, row.opened_on = WoundState.OPEN, day
+    row.ended_on = row.ended_at = row.merged_into = None
     tx.save(row, f"Reopened on {format_day(day)}.")
 
 

@@ -10,9 +10,9 @@ from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.session import actor, clinic, once_a_view, palette
 from woundtrack.records.inputs import Correction
+from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.photos import read_photo
 from woundtrack.records.revisions import load_correction, save_revision
-from woundtrack.records.views import FiledPhoto
 
 
 def has_unsaved_correction(photo: FiledPhoto) -> bool:

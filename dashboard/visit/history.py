@@ -11,7 +11,8 @@ from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.visit.findings_text import differences
 from woundtrack.records.history import list_changes
 from woundtrack.records.inputs import VisitDetails
-from woundtrack.records.views import Revision, Visit
+from woundtrack.records.photo_views import Revision
+from woundtrack.records.views import Visit
 
 _DONE = {
     "add photo": "Visit begun",

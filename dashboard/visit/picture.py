@@ -7,9 +7,9 @@ from PIL import Image
 
 from woundtrack.core.overlay import draw_overlay
 from woundtrack.dashboard.session import actor, clinic, once_a_view, palette
+from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.photos import read_photo
 from woundtrack.records.revisions import load_correction
-from woundtrack.records.views import FiledPhoto
 
 _SHOWN_SIDE = 1000
 

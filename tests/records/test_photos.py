@@ -11,7 +11,6 @@ from tests.records.builders import (
     OTHER_NURSE,
     SCALE,
     TODAY,
-    add_patient,
     add_visit,
     add_wound,
     areas,
@@ -28,7 +27,6 @@ from woundtrack.core.labels import LabelMap
 from woundtrack.records import history, photos, revisions, visits
 from woundtrack.records.errors import ConflictError, MissingFileError
 from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails, new_id
-from woundtrack.records.regions import choose_regions
 
 
 def square(side, **more):
@@ -100,16 +98,17 @@ def test_a_correction_counts_once_confirmed_and_the_models_result_stays(clinic, 
     assert np.array_equal(kept.to_array(), squares(20).to_array())
 
 
-def test_the_second_outline_conflicts_and_is_kept(clinic, wound):
+def test_the_second_outline_conflicts_and_overwrites_nothing(clinic, wound):
     photo_id = upload(clinic, wound, 20).main_photo.id
     first = revisions.save_revision(clinic, NURSE, photo_id, square(30), 0)
     assert revisions.save_revision(clinic, NURSE, photo_id, square(30), 0) == first
     with pytest.raises(ConflictError, match="Nurse A") as conflict:
         revisions.save_revision(clinic, OTHER_NURSE, photo_id, square(40), 0)
-    kept = revisions.kept_correction(clinic, OTHER_NURSE, photo_id)
-    saved = revisions.save_revision(clinic, OTHER_NURSE, photo_id, kept, conflict.value.version)
+    assert chart(clinic, wound).awaiting[0].main_photo.latest == first
+    saved = revisions.save_revision(
+        clinic, OTHER_NURSE, photo_id, square(40), conflict.value.version
+    )
     assert saved.result.tracing.area_cm2 == pytest.approx(16)
-    assert revisions.kept_correction(clinic, OTHER_NURSE, photo_id) is None
 
 
 def test_nobody_confirms_an_outline_that_they_have_not_seen(clinic, wound):
@@ -128,19 +127,6 @@ def test_an_outline_of_another_photo_is_refused(clinic, wound):
         revisions.save_revision(clinic, NURSE, photo_id, other, 0)
 
 
-def test_regions_go_to_their_own_wounds_once(clinic):
-    patient = add_patient(clinic)
-    heel, toe = add_wound(clinic, patient), add_wound(clinic, patient)
-    photo_id = upload(clinic, heel, 10, 30, 20).main_photo.id
-    with pytest.raises(InputError, match="same patient"):
-        choose_regions(clinic, NURSE, photo_id, [0], 0, {1: add_wound(clinic).id})
-    filed = choose_regions(clinic, NURSE, photo_id, [0, 2], 0, {1: toe.id})
-    assert choose_regions(clinic, NURSE, photo_id, [0, 2], 0, {1: toe.id}) == filed
-    for visit in filed:
-        assert len(confirm(clinic, visit).main_photo.revisions[0].result.measurement.wounds) == 3
-    assert (areas(clinic, heel), areas(clinic, toe)) == ([10], [4])
-
-
 def test_a_damaged_file_is_reported_and_the_rest_works(clinic, wound):
     photo_id = add_visit(clinic, wound, TODAY, 20).main_photo.id
     assert list(photos.read_thumbnails(clinic, NURSE, [photo_id])) == [photo_id]
@@ -151,16 +137,6 @@ def test_a_damaged_file_is_reported_and_the_rest_works(clinic, wound):
     assert (photos.read_thumbnails(clinic, NURSE, [photo_id]), areas(clinic, wound)) == ({}, [4])
 
 
-def test_regions_are_picked_from_the_last_outline_that_was_drawn(clinic, wound):
-    photo = upload(clinic, wound, 30, 20, 10).main_photo
-    assert photo.unsorted_count == 3
-    photo = choose_regions(clinic, NURSE, photo.id, [1], 0)[0].main_photo
-    assert (photo.region_source.number, photo.kept_regions, photo.unsorted_count) == (0, [1], 0)
-    revisions.save_revision(clinic, NURSE, photo.id, Correction(squares(40, 20), SCALE), 1)
-    photo = choose_regions(clinic, NURSE, photo.id, [0], 2)[0].main_photo
-    assert (photo.region_source.number, photo.kept_regions) == (2, [0])
-
-
 @pytest.mark.parametrize("role", [PhotoRole.MEASURED, PhotoRole.AFTER_DEBRIDEMENT])
 def test_voiding_a_photo_added_by_mistake_leaves_the_visit_as_it_was(clinic, wound, role):
     visit = add_visit(clinic, wound, TODAY, 20)
@@ -168,3 +144,27 @@ def test_voiding_a_photo_added_by_mistake_leaves_the_visit_as_it_was(clinic, wou
     mistake = upload(clinic, wound, 30, visit_id=visit.id, role=role).main_photo
     history.void(clinic, NURSE, "photo", mistake.id, "Another patient's")
     assert chart(clinic, wound).course == before
+
+
+def test_a_confirmed_area_stands_until_its_retake_is_confirmed(clinic, wound):
+    visit = add_visit(clinic, wound, TODAY, 20)
+    for side in (30, 40):
+        retaken = upload(clinic, wound, side, visit_id=visit.id)
+        assert areas(clinic, wound) == [4]
+    assert chart(clinic, wound).last_photo.id == visit.main_photo.id
+    confirm(clinic, retaken)
+    assert areas(clinic, wound) == [16]
+    dropped = upload(clinic, wound, 50, visit_id=visit.id).main_photo
+    assert areas(clinic, wound) == [16]
+    visit = photos.set_role(clinic, NURSE, dropped.id, PhotoRole.EXTRA)
+    assert (areas(clinic, wound), visit.main_photo.id) == ([16], retaken.main_photo.id)
+    photos.set_role(clinic, NURSE, visit.main_photo.id, PhotoRole.EXTRA)
+    assert areas(clinic, wound) == []
+
+
+@pytest.mark.parametrize("role", [PhotoRole.MEASURED, PhotoRole.AFTER_DEBRIDEMENT])
+def test_both_areas_of_a_debridement_stand_until_a_retake_is_confirmed(clinic, wound, role):
+    visit = upload(clinic, wound, 20)
+    confirm(clinic, upload(clinic, wound, 30, visit_id=visit.id, role=PhotoRole.AFTER_DEBRIDEMENT))
+    upload(clinic, wound, 40, visit_id=visit.id, role=role)
+    assert areas(clinic, wound) == [4, 9]

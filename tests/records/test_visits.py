@@ -17,7 +17,7 @@ from tests.records.builders import (
 )
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Findings
-from woundtrack.records import drafts, history, visits
+from woundtrack.records import history, visits
 from woundtrack.records.errors import ConflictError, InvalidError
 from woundtrack.records.inputs import ClinicSettings, VisitDetails, new_id, validated
 from woundtrack.records.settings import update_settings
@@ -85,21 +85,19 @@ def test_errors_name_their_fields():
         validated(VisitDetails, findings=findings)
     assert refusal.value.fields == {
         "width_cm": "Give both length and width, or neither.",
-        "depth_cm": "Must be greater than or equal to 0.",
-        "pain": "Must be less than or equal to 10.",
+        "depth_cm": "This cannot be less than 0.",
+        "pain": "This cannot be more than 10.",
     }
 
 
-def test_the_second_editor_is_told_and_keeps_their_work(clinic, wound):
+def test_the_second_editor_is_told_and_overwrites_nothing(clinic, wound):
     visit = add_visit(clinic, wound, TODAY, pain=1)
     visits.save_visit(clinic, NURSE, visit.id, with_pain(2), visit.version)
     with pytest.raises(ConflictError, match="Nurse A") as conflict:
         visits.save_visit(clinic, OTHER_NURSE, visit.id, with_pain(3), visit.version)
-    key = drafts.conflict_key(visit.id)
-    assert validated(VisitDetails, **drafts.load_draft(clinic, OTHER_NURSE, key)) == with_pain(3)
+    assert chart(clinic, wound).visits[0].details == with_pain(2)
 
     visits.save_visit(clinic, OTHER_NURSE, visit.id, with_pain(3), conflict.value.version)
-    assert drafts.load_draft(clinic, OTHER_NURSE, key) is None
     changes = history.list_changes(clinic, NURSE, "visit", visit.id)
     assert [(c.saved_by[-1], c.details.findings.pain) for c in changes] == [
         ("A", None),

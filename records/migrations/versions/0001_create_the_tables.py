@@ -85,6 +85,7 @@ def upgrade() -> None:
         sa.Column("added_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("opened_on", sa.Date(), nullable=False),
         sa.Column("ended_on", sa.Date(), nullable=True),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("reopened_on", sa.Date(), nullable=True),
         sa.Column("merged_into", sa.String(), nullable=True),
         sa.Column("split_from", sa.String(), nullable=True),
@@ -117,6 +118,7 @@ def upgrade() -> None:
         sa.Column("ward", sa.String(), nullable=False),
         sa.Column("wound_type", sa.String(), nullable=False),
         sa.Column("glance", sa.Text(), nullable=False),
+        sa.Column("stale", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["patient_id"],
             ["patient.id"],
@@ -174,6 +176,7 @@ def upgrade() -> None:
         sa.Column("void_reason", sa.String(), nullable=True),
         sa.Column("visit_id", sa.String(), nullable=False),
         sa.Column("role", sa.String(), nullable=False),
+        sa.Column("displaced_from", sa.String(), nullable=True),
         sa.Column("size", sa.Text(), nullable=False),
         sa.Column("taken_on", sa.Date(), nullable=True),
         sa.Column("added_by", sa.String(), nullable=False),
