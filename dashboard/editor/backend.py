@@ -112,9 +112,9 @@ def _sizes(tracing: Tracing) -> Json | None:
     total = measure(tracing.labels, tracing.scale, tracing.head_degrees or 0).total
     if not total or not total.dimensions:
         return None
-    sizes, cut = total.dimensions, total.at_least
-    length = wording.amount(sizes.length_cm, "cm", at_least=cut).removesuffix(" cm")
+    sizes, at_least = total.dimensions, total.at_least
+    length = wording.amount(sizes.length_cm, "cm", at_least=at_least).removesuffix(" cm")
     return {
-        "area": wording.amount(sizes.area_cm2, "cm²", at_least=cut),
+        "area": wording.amount(sizes.area_cm2, "cm²", at_least=at_least),
         "spans": f"{length} × {wording.amount(sizes.width_cm, 'cm')}",
     }

@@ -150,6 +150,16 @@ def test_fingers_and_pen_on_a_phone(new_case):
     assert eschar[[1600, 1400, 1700], [1800, 2250, 2250]].tolist() == [True, True, False]
 
 
+def test_a_drag_along_the_ruler_sets_both_points(new_case):
+    case = new_case(Tracing(LabelMap.empty(SIZE))).open()
+    case.draw(*square(1600, 1200, 800))
+    case.press("Scale")
+    case.draw((500, 500), (900, 500), (1500, 500), stroke=touch_stroke)
+    case.page.get_by_label("Length, cm").fill("5")
+    expect(case.editor).to_contain_text("Scale from a ruler")
+    assert np.allclose(case.save().scale.points, [(500, 500), (1500, 500)], atol=10)
+
+
 def test_a_wound_scale_and_head_from_nothing(new_case):
     case = new_case(Tracing(LabelMap.empty(SIZE))).open()
     case.draw(*square(1600, 1200, 800))

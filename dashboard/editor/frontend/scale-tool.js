@@ -5,7 +5,7 @@ import { distance, nearestWithin } from "./geometry.js";
 const POINT_REACH_PX = 26;
 const TYPING_DELAY_MS = 500;
 const SCALE_METHODS = {
-  ruler: { points: 2, lengths: 1, missing: "Tap two marks on the ruler, far apart." },
+  ruler: { points: 2, lengths: 1, missing: "Drag along the ruler, or tap two marks far apart." },
   rectangle: { points: 4, lengths: 2, missing: "Tap the rectangle’s four corners in turn." },
 };
 
@@ -64,12 +64,18 @@ export class ScaleTool {
   begin(from) {
     const { viewport } = this.editor;
     const before = this.points;
-    let index = nearestWithin(before, from, POINT_REACH_PX / viewport.zoom);
+    const reach = POINT_REACH_PX / viewport.zoom;
+    let index = nearestWithin(before, from, reach);
     if (index < 0 && before.length === SCALE_METHODS[this.method].points) return null;
     if (index < 0) index = before.length;
     // The point keeps its distance from the finger, which would otherwise hide it.
     const held = before[index] ?? from;
+    const laysRuler = this.method === "ruler" && !before.length;
     const move = (to) => {
+      if (laysRuler && distance(from, to) > reach) {
+        this.points = [from, to].map((point) => viewport.intoPhoto(point));
+        return;
+      }
       this.points = [...before];
       this.points[index] = viewport.intoPhoto(
         held.map((value, axis) => value + to[axis] - from[axis]),
