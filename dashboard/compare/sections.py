@@ -17,9 +17,10 @@ from woundtrack.dashboard.markup import anchor, table
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.errors import MissingFileError
 from woundtrack.records.inputs import PhotoRole
+from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.photos import read_photo
 from woundtrack.records.revisions import load_correction
-from woundtrack.records.views import FiledPhoto, WoundChart
+from woundtrack.records.views import WoundChart
 
 _PARAMETERS = {"a": "From", "b": "To"}
 
@@ -109,8 +110,8 @@ def _photos(chart: WoundChart, comparison: Comparison) -> Iterator[tuple[str, Fi
     for seen in (comparison.earlier, comparison.later):
         visit = chart.visit(seen.visit_id)
         assert visit
-        confirmed = [photo for photo in visit.measured_photos if photo.confirmed]
-        photo = confirmed[-1 if seen.tracing else 0] if confirmed else None
+        counted = visit.counted_photos
+        photo = counted[-1 if seen.tracing else 0] if counted else None
         if photo and photo.role is not PhotoRole.MEASURED:
             yield f"{labels[visit.id]} ({photo.role.label.lower()})", photo
         else:

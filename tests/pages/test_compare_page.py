@@ -31,12 +31,15 @@ def test_three_views_at_one_scale_that_need_no_server(clinic, site, page, nurse)
     )
 
     page.get_by_role("radio", name="Outlines").click()
+    page.reload()
+    expect(page.get_by_role("radio", name="Outlines")).to_be_checked()
     edges = page.locator(".edge:not(.halo)")
     widths = edges.evaluate_all("edges => edges.map((edge) => edge.getBBox().width)")
     assert widths[0] / widths[1] == pytest.approx(2, 0.03)
 
     nurse.select("From", "24 Mar 2026")
-    expect(page).to_have_url(f"{site}/compare?wound={wound.id}&a={middle.id}&b={last.id}")
+    for part in (f"a={middle.id}&b={last.id}", "view=outlines"):
+        expect(page).to_have_url(re.compile(part))
     expect(page.locator("figcaption")).to_have_text(["24 Mar 2026", "31 Mar 2026"])
     expect(page.get_by_role("radio", name="Outlines")).to_be_checked()
     page.go_back()

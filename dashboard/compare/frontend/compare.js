@@ -49,6 +49,14 @@ function listenForSwipes(stage, handle) {
   splitAt(split());
 }
 
+// In place, so that Back still goes to the last pair of visits.
+function putInAddress(mode) {
+  const address = new URL(location);
+  if (mode === "pair") address.searchParams.delete("view");
+  else address.searchParams.set("view", mode);
+  history.replaceState(history.state, "", address);
+}
+
 // Runs again for each pair of visits, and keeps the chosen view and the swipe's place.
 export default function show({ parentElement: root, data: { views, side } }) {
   const find = (selector) => root.querySelector(selector);
@@ -57,8 +65,13 @@ export default function show({ parentElement: root, data: { views, side } }) {
   const [pair, ...overlaid] = root.querySelectorAll(".modes input");
   const sameScale = views.length === 2 && views.every((view) => view.pixelsPerCm);
   for (const mode of overlaid) mode.disabled = !sameScale;
-  if (!sameScale) pair.checked = true;
-  find(".modes").onchange = () => (find(".viewer").dataset.mode = find(".modes :checked").value);
+  const viewer = find(".viewer");
+  const wanted = viewer.dataset.mode ?? new URLSearchParams(location.search).get("view");
+  (overlaid.find((mode) => sameScale && mode.value === wanted) ?? pair).checked = true;
+  find(".modes").onchange = () => {
+    viewer.dataset.mode = find(".modes :checked").value;
+    putInAddress(viewer.dataset.mode);
+  };
   find(".modes").onchange();
   listenForSwipes(find(".stage"), find(".handle"));
 }
