@@ -7,9 +7,9 @@ import streamlit as st
 
 from woundtrack.core import wording
 from woundtrack.core.assessment import CHECK_MESSAGE, Advice, Confidence
-from woundtrack.core.measurement import Figures
+from woundtrack.core.measurement import SKIN_BRIDGE_CM, Figures
 from woundtrack.core.palette import Palette
-from woundtrack.dashboard.markup import tissue_bar
+from woundtrack.dashboard.markup import tissue_bar, tissue_name
 
 PALETTE_NAMES = {Palette.CLINICAL: "Red, yellow, dark blue", Palette.STUDY: "Red, green, blue"}
 
@@ -28,12 +28,19 @@ def show_no_wound() -> None:
     st.info("No open wound was found. That does not mean that it has healed: check the photo.")
 
 
-def show_figures(figures: Figures, palette: Palette, wraps_around: bool = False) -> None:
+def show_figures(
+    figures: Figures, palette: Palette, wraps_around: bool = False, regions: int = 1
+) -> None:
     at_least = figures.at_least or wraps_around
     area = wording.amount(figures.area_cm2, "cm²", at_least=at_least)
     st.metric("Area", area if figures.dimensions else "No scale")
     rows = _tissue_rows(figures, palette) + _size_rows(figures, at_least)
     st.html(f'{tissue_bar(figures.pixels, palette)}<table class="wt-table">{rows}</table>')
+    if regions > 1 and figures.dimensions:
+        st.caption(
+            f"Area and perimeter are of the {regions} regions together. Lengths and widths are of "
+            f"the largest, with any part within {SKIN_BRIDGE_CM:g} cm of it."
+        )
 
 
 def _row(heading: str, *cells: str) -> str:
@@ -45,9 +52,8 @@ def _tissue_rows(figures: Figures, palette: Palette) -> str:
     sizes = figures.dimensions
     rows = ""
     for tissue, percent in wording.tissue_percents(figures.shares).items():
-        swatch = f'<span class="wt-swatch" style="background: {palette.hex(tissue)}"></span>'
         area = [wording.amount(sizes.tissue_cm2[tissue], "cm²")] if sizes else []
-        rows += _row(swatch + wording.TISSUE_NAMES[tissue], percent, *area)
+        rows += _row(tissue_name(tissue, palette), percent, *area)
     return rows
 
 

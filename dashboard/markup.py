@@ -8,6 +8,7 @@ from woundtrack.core.healing.concerns import Concern, ConcernKind
 from woundtrack.core.labels import Tissue
 from woundtrack.core.palette import Palette
 from woundtrack.core.proportions import ByTissue
+from woundtrack.core.wording import TISSUE_NAMES, UNKNOWN
 
 
 def data_uri(content: bytes, media_type: str = "image/jpeg") -> str:
@@ -41,14 +42,30 @@ def _weight(concern: Concern) -> str:
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: str) -> str:
     """From cells that are already markup. The first of each row heads it."""
     head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
-    body = "".join(
-        f'<tr><th scope="row">{first}</th>{"".join(f"<td>{cell}</td>" for cell in rest)}</tr>'
-        for first, *rest in rows
-    )
+    body = "".join(_table_row(headings, row) for row in rows)
     return (
         f'<div class="wt-sheet {style}" tabindex="0">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
+
+
+def _table_row(headings: Sequence[str], row: Sequence[str]) -> str:
+    """Each cell that says something names its column, for where a row is stacked."""
+    cells = (
+        f"<td>{cell}</td>" if cell == UNKNOWN else f'<td data-name="{escape(name)}">{cell}</td>'
+        for name, cell in zip(headings[1:], row[1:], strict=True)
+    )
+    return f'<tr><th scope="row">{row[0]}</th>{"".join(cells)}</tr>'
+
+
+def tissue_name(tissue: Tissue, palette: Palette) -> str:
+    swatch = f'<span class="wt-swatch" style="background: {palette.hex(tissue)}"></span>'
+    return swatch + TISSUE_NAMES[tissue]
+
+
+def tissue_key(palette: Palette) -> str:
+    names = "".join(f"<span>{tissue_name(tissue, palette)}</span>" for tissue in Tissue)
+    return f'<div class="wt-key">{names}</div>'
 
 
 def tissue_bar(pixels: ByTissue, palette: Palette) -> str:

@@ -54,4 +54,4 @@ with numbers:
         names = [f"Wound {number}" for number in range(1, len(wounds) + 1)]
         for tab, figures in zip(st.tabs([*names, "Together"]), [*wounds, total], strict=True):
             with tab:
-                show_figures(figures, palette)
+                show_figures(figures, palette, regions=len(wounds) if figures is total else 1)

@@ -27,7 +27,9 @@ def tissue_figure(progress: Progress, palette: Palette, in_cm2: bool) -> Spec:
     axis = value_axis(title={"text": "cm²" if in_cm2 else "% of the whole wound bed"})
     if not in_cm2:
         axis |= {"range": [0, 101], "dtick": 25}
-    return {"data": tissue_traces(points, span, palette, in_cm2), "layout": layout(span, 280, axis)}
+    # Plotly's own legend can wrap over the bars after a resize, so the page shows the key.
+    frame = layout(span, 250, axis) | {"showlegend": False}
+    return {"data": tissue_traces(points, span, palette, in_cm2), "layout": frame}
 
 
 def tissue_traces(

@@ -10,8 +10,9 @@ from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.forms.voiding import one_step
 from woundtrack.dashboard.patient_header import status_of
 from woundtrack.dashboard.session import actor, clinic
+from woundtrack.dashboard.wound.cautions import warn_of_unconfirmed
 from woundtrack.records.inputs import PatientState, validated
-from woundtrack.records.patients import end_care, resume_care
+from woundtrack.records.patients import end_care, get_patient, resume_care
 from woundtrack.records.views import Patient
 
 
@@ -24,6 +25,7 @@ def ask_to_end_care(patient: Patient) -> bool:
     """True once saved or cancelled."""
     form = DraftForm(f"end-care/{patient.id}", {"day": clinic().today()})
     st.caption("This ends all of the patient’s open wounds. It can be undone.")
+    warn_of_unconfirmed(get_patient(clinic(), actor(), patient.id).wounds)
     endings = fields.labels_of((PatientState.DISCHARGED, PatientState.DIED))
     fields.one_of(form, "state", "Reason", endings)
     fields.day(form, "day", "Date")

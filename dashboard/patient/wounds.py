@@ -56,7 +56,7 @@ def _state(chart: WoundChart) -> str:
     if wound.void_reason:
         return "Voided"
     if wound.ended_on:
-        return f"{wound.state.label} on {wording.format_day(wound.ended_on)}"
+        return wound.ending
     return f"Review due {wording.format_day(chart.due_on)}" if chart.due_on else ""
 
 

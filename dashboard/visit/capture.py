@@ -21,9 +21,10 @@ from woundtrack.records.visits import begin_visit
 
 def show_last_photo(chart: WoundChart, except_visit_id: str | None = None) -> None:
     for visit in reversed(chart.visits):
-        if visit.id != except_visit_id and visit.main_photo and visit.details.day:
+        if visit.id != except_visit_id and visit.counted_photos and visit.details.day:
             caption = f"Last photo, {format_day(visit.details.day)}. Copy its angle and distance."
-            st.image(picture_of(visit.main_photo), caption, width="stretch", alt="The last photo")
+            picture = picture_of(visit.counted_photos[-1])
+            st.image(picture, caption, width="stretch", alt="The last photo")
             return
 
 

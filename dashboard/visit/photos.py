@@ -14,8 +14,9 @@ from woundtrack.dashboard.visit.correction import has_unsaved_correction
 from woundtrack.dashboard.visit.history import revision_name
 from woundtrack.dashboard.visit.picture import picture_of
 from woundtrack.records.inputs import PhotoRole
+from woundtrack.records.photo_views import FiledPhoto, Revision
 from woundtrack.records.photos import filed_elsewhere, set_role
-from woundtrack.records.views import FiledPhoto, Revision, Visit, WoundChart
+from woundtrack.records.views import Visit, WoundChart
 
 _VOID = "Void this photo"
 
@@ -43,18 +44,19 @@ def show_photos(chart: WoundChart, visit: Visit, editable: bool) -> None:
         frame = st.container()
         revision = _choose_revision(photo)
         picking = reviewing and revision is photo.latest and photo.has_several_regions
+        filed = regions.filed_away(photo) if picking else {}
         with frame:
             shown = picture_of(photo, revision.number if outlined else None)
             if picking:
                 name = plain(chart.wound.details.name)
                 st.markdown(f"This photo shows several wounds. Tap each part of **{name}**.")
-                regions.pick_regions(photo, shown)
+                regions.pick_regions(photo, shown, filed)
             else:
                 st.image(shown, width="stretch", alt="The photo")
     with numbers:
-        _show_result(photo, revision)
+        _show_result(visit, photo, revision)
         if picking:
-            regions.ask_where_others_go(chart, photo)
+            regions.ask_where_others_go(chart, photo, filed)
 
 
 def _choose_photo(visit: Visit) -> FiledPhoto:
@@ -109,10 +111,10 @@ def _warn_if_filed_elsewhere(chart: WoundChart, photo: FiledPhoto) -> None:
             routes.VISIT.button("Open that visit", visit=filing.visit_id)
 
 
-def _show_result(photo: FiledPhoto, revision: Revision) -> None:
+def _show_result(visit: Visit, photo: FiledPhoto, revision: Revision) -> None:
     result = revision.result
     if figures := result.measurement.total:
-        show_figures(figures, palette(), result.wraps_around)
+        show_figures(figures, palette(), result.wraps_around, len(revision.regions))
         if not figures.dimensions:
             st.caption("For sizes, set the scale under Correct outline, or take another photo.")
         elif result.head_degrees is None:
@@ -120,5 +122,7 @@ def _show_result(photo: FiledPhoto, revision: Revision) -> None:
     else:
         show_no_wound()
         st.caption("To draw it yourself, choose Correct outline.")
-    if photo.role is PhotoRole.EXTRA:
+    if photo.id in (one.id for one in visit.counted_photos if one.displaced_from):
+        st.caption("Trends keep this photo’s figures until its retake is confirmed.")
+    elif photo.role is PhotoRole.EXTRA:
         st.caption("An extra photo counts in no trend.")

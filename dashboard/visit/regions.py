@@ -9,21 +9,28 @@ from woundtrack.dashboard.assets import component
 from woundtrack.dashboard.chrome import announce
 from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
-from woundtrack.dashboard.markup import data_uri
+from woundtrack.dashboard.markup import anchor, data_uri
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
 from woundtrack.records.patients import get_patient
-from woundtrack.records.regions import choose_regions
-from woundtrack.records.views import FiledPhoto, WoundChart
+from woundtrack.records.photo_views import FiledPhoto
+from woundtrack.records.regions import choose_regions, filed_regions
+from woundtrack.records.views import Filing, WoundChart
 
 _PICKER = component(__file__, "region_picker")
 
 
-def pick_regions(photo: FiledPhoto, picture: bytes) -> None:
+def filed_away(photo: FiledPhoto) -> dict[int, Filing]:
+    """The regions that other wounds hold."""
+    return filed_regions(clinic(), actor(), photo.id, photo.region_source.number)
+
+
+def pick_regions(photo: FiledPhoto, picture: bytes, filed: dict[int, Filing]) -> None:
     """The picture, on which a tap takes a region into this wound, or out of it."""
     kept = [] if photo.unsorted_count else photo.kept_regions
     boxes = [region.box for region in photo.region_source.regions]
     data = {"picture": data_uri(picture), "size": photo.size, "boxes": boxes, "kept": kept}
+    data["filed"] = list(filed)
     key = f"regions/{photo.id}/{photo.region_source.number}"
     if choice := _PICKER(key=key, data=data, on_choice_change=lambda: None).choice:
         try:
@@ -34,13 +41,17 @@ def pick_regions(photo: FiledPhoto, picture: bytes) -> None:
             st.rerun()
 
 
-def ask_where_others_go(chart: WoundChart, photo: FiledPhoto) -> None:
+def ask_where_others_go(chart: WoundChart, photo: FiledPhoto, filed: dict[int, Filing]) -> None:
+    for index, filing in filed.items():
+        words = f"Region {index + 1} is filed under {filing.wound.details.name}"
+        st.html(anchor(routes.VISIT.url(visit=filing.visit_id), words, "wt-aside"))
     kept, regions = photo.kept_regions, photo.region_source.regions
-    left_out = [index for index in range(len(regions)) if index not in kept]
+    left_out = [index for index in range(len(regions)) if index not in (*kept, *filed)]
     if not left_out:
         return
     wounds = get_patient(clinic(), actor(), chart.patient.id).other_open_wounds(chart.wound.id)
     form = DraftForm(f"others/{photo.id}/{photo.region_source.number}")
+    same_scale = photo.region_source.result.scale == photo.latest.result.scale
 
     def file() -> None:
         others = {index: form[str(index)] for index in left_out if form[str(index)] in wounds}
@@ -53,7 +64,7 @@ def ask_where_others_go(chart: WoundChart, photo: FiledPhoto) -> None:
         st.caption("What you left out counts nowhere, unless you file it under its own wound.")
         if wounds:
             for index in left_out:
-                area = regions[index].area_cm2
+                area = regions[index].area_cm2 if same_scale else None
                 size = "" if area is None else f" ({wording.amount(area, 'cm²')})"
                 fields.one_from_list(form, str(index), f"File {index + 1}{size} under", wounds)
             if form.submit("File", file):

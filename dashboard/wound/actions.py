@@ -26,7 +26,7 @@ def tasks_for(chart: WoundChart) -> dict[str, Task]:
         "baseline": (measured, "Change the baseline", course_forms.baseline),
         "healed": (is_open, "Mark as healed", course_forms.mark_healed),
         "end": (is_open, "End for another reason", course_forms.end_otherwise),
-        "reopen": (not is_open, "Reopen", course_forms.reopen),
+        "reopen": (not (is_open or chart.patient.ended_on), "Reopen", course_forms.reopen),
         "merge": (is_open, "Merge with another wound", course_forms.merge),
         "split": (is_open, "Split into parts", course_forms.split),
     }

@@ -14,6 +14,7 @@ from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
+from woundtrack.dashboard.wound.cautions import warn_of_successors, warn_of_unconfirmed
 from woundtrack.records import wound_states
 from woundtrack.records.errors import InvalidError
 from woundtrack.records.inputs import Stage, WoundDetails, WoundState, validated
@@ -44,6 +45,7 @@ def reopen(chart: WoundChart) -> bool:
         "If it had healed, its baseline starts afresh. To undo a mistake instead, give the day "
         f"that it ended, {format_day(chart.wound.ended_on)}."
     )
+    warn_of_successors(chart.wound)
     form = _form(chart, "reopen")
     fields.day(form, "day", "Date")
 
@@ -54,7 +56,8 @@ def reopen(chart: WoundChart) -> bool:
 
 
 def merge(chart: WoundChart) -> bool:
-    others = get_patient(clinic(), actor(), chart.patient.id).other_open_wounds(chart.wound.id)
+    patient = get_patient(clinic(), actor(), chart.patient.id)
+    others = patient.other_open_wounds(chart.wound.id)
     form = _form(chart, "merge")
     if not others:
         st.info("This patient has no other open wound to merge with.")
@@ -65,6 +68,9 @@ def merge(chart: WoundChart) -> bool:
     )
     for wound_id, name in others.items():
         fields.tick(form, wound_id, plain(name))
+    warn_of_unconfirmed(
+        one for one in patient.wounds if one.wound.id in others and form[one.wound.id]
+    )
     fields.day(form, "day", "Date")
 
     def save() -> None:
@@ -80,6 +86,7 @@ def split(chart: WoundChart) -> bool:
         "This wound ends and keeps its visits. Each part starts as a wound of its own, so that "
         "none looks like healing."
     )
+    warn_of_unconfirmed([chart])
     details = chart.wound.details
     form = _form(chart, "split", **{part: f"{details.site} {part}" for part in _PARTS[:2]})
     with st.grid(2):
@@ -149,6 +156,7 @@ def baseline(chart: WoundChart) -> bool:
 
 
 def _end(chart: WoundChart, form: DraftForm, label: str) -> bool:
+    warn_of_unconfirmed([chart])
     fields.day(form, "day", "Date")
     fields.text(form, "note", "Note")
 

@@ -10,6 +10,7 @@ from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.forms.voiding import show_voided
 from woundtrack.dashboard.markup import anchor, concern_list, line, table
+from woundtrack.dashboard.patient_header import status_of
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.history import list_changes
 from woundtrack.records.inputs import WoundState
@@ -41,7 +42,7 @@ def show_standing(chart: WoundChart) -> None:
         show_voided("wound", wound.id, wound.void_reason)
     elif wound.ended_on:
         alert = st.success if wound.state is WoundState.HEALED else st.info
-        alert(f"{wound.state.label} on {format_day(wound.ended_on)}.", icon=":material/flag:")
+        alert(f"{wound.ending}.", icon=":material/flag:")
     if concerns := [c for c in chart.concerns if c.kind is not ConcernKind.AWAITING_CONFIRMATION]:
         st.html(concern_list(concerns))
     for visit in chart.awaiting:
@@ -52,6 +53,23 @@ def show_standing(chart: WoundChart) -> None:
     replaced = wound.state in (WoundState.MERGED, WoundState.SPLIT)
     if replaced or wound.split_from or chart.course.merged_on:
         _link_relatives(wound)
+
+
+def show_why_no_visit(chart: WoundChart) -> None:
+    """For a wound that is not open."""
+    wound, patient = chart.wound, chart.patient
+    if status := status_of(patient):
+        st.warning(f"This patient takes no new visits. {status}.")
+        routes.PATIENT.button("Go to the patient", patient=patient.id)
+        return
+    advice = ""
+    if wound.state in (WoundState.HEALED, WoundState.SURGICALLY_CLOSED) and not wound.void_reason:
+        advice = " If it has broken down again, reopen it first."
+    st.warning(
+        f"This wound is not open. {'Voided' if wound.void_reason else wound.ending}.{advice}"
+    )
+    _link_relatives(wound)
+    routes.WOUND.button("Go to the wound", wound=wound.id)
 
 
 def show_headlines(chart: WoundChart) -> None:

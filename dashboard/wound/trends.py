@@ -10,6 +10,7 @@ from woundtrack.dashboard.charts.display import allow_taps, show_chart
 from woundtrack.dashboard.charts.frame import Spec
 from woundtrack.dashboard.charts.push import push_figure
 from woundtrack.dashboard.charts.tissue import tissue_figure
+from woundtrack.dashboard.markup import tissue_key
 from woundtrack.dashboard.session import palette
 from woundtrack.records.views import WoundChart
 
@@ -47,6 +48,7 @@ def _show_tissue(chart: WoundChart) -> None:
     if not points:
         st.caption("Tissue is charted once a visit has a photo with the wound outlined.")
         return
+    st.html(tissue_key(palette()))
     figure = tissue_figure(chart.progress, palette(), in_cm2)
     _show(chart, "tissue", figure, "The wound bed's tissues over time")
     if in_cm2 and not all(point.cm2 and not point.at_least for point in points):

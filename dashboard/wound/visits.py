@@ -12,8 +12,9 @@ from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor, data_uri, table, tissue_bar
 from woundtrack.dashboard.session import actor, clinic, palette
 from woundtrack.records.inputs import PhotoRole
+from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.photos import read_thumbnails
-from woundtrack.records.views import FiledPhoto, Visit, WoundChart
+from woundtrack.records.views import Visit, WoundChart
 
 STRIP_PHOTOS = 12
 """Shown unasked, so that a long history opens as quickly as a short one."""
@@ -35,7 +36,7 @@ def show_strip(chart: WoundChart) -> None:
     photos = [
         (visit, photo)
         for visit in reversed(chart.visits)
-        for photo in reversed(visit.measured_photos or visit.photos[:1])
+        for photo in reversed(visit.counted_photos or visit.photos[:1])
     ]
     if not photos:
         return
@@ -142,7 +143,7 @@ def _findings(visit: Visit) -> str:
         signs and f"signs of infection: {signs}",
         found.exposed_bone and "bone exposed",
         found.exposed_tendon and "tendon exposed",
-        found.depth_cm is not None and f"depth {wording.amount(found.depth_cm, 'cm')}",
+        found.depth_cm is not None and f"depth {found.depth_cm:g} cm",
         found.exudate and f"exudate {found.exudate}",
         found.pain is not None and f"pain {found.pain}",
     ]

@@ -1,6 +1,7 @@
-function regionButton([left, top, right, bottom], [width, height], number, isKept) {
+function regionButton([left, top, right, bottom], [width, height], number, isKept, isFiled) {
   const button = document.createElement("button");
   Object.assign(button, { ariaLabel: `Region ${number}`, ariaPressed: isKept });
+  button.disabled = isFiled && !isKept;
   button.dataset.number = number;
   const shares = {
     left: (left + right) / 2 / width,
@@ -15,10 +16,10 @@ function regionButton([left, top, right, bottom], [width, height], number, isKep
 }
 
 export default function render({ data, parentElement, setTriggerValue }) {
-  const { picture, size, boxes, kept } = data;
+  const { picture, size, boxes, kept, filed } = data;
   const frame = parentElement.querySelector(".frame") ?? parentElement.appendChild(document.createElement("div"));
   const image = Object.assign(new Image(...size), { src: picture, alt: "The photo" });
-  const buttons = boxes.map((box, index) => regionButton(box, size, index + 1, kept.includes(index)));
+  const buttons = boxes.map((box, index) => regionButton(box, size, index + 1, kept.includes(index), filed.includes(index)));
   frame.className = "frame";
   frame.style.setProperty("--aspect", size[0] / size[1]);
   frame.replaceChildren(image, ...buttons);
