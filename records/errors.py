@@ -3,7 +3,28 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from pydantic_core import ErrorDetails
+
 from woundtrack.core.errors import InputError
+
+_WORDS = {
+    "greater_than_equal": "This cannot be less than {ge:g}.",
+    "greater_than": "This must be more than {gt:g}.",
+    "less_than_equal": "This cannot be more than {le:g}.",
+    "less_than": "This must be less than {lt:g}.",
+    "string_too_long": "This is too long. Keep it to {max_length:,} characters.",
+    "enum": "Choose one of those offered.",
+}
+
+
+def words_for(fault: ErrorDetails) -> str:
+    """Pydantic's own words are for programmers."""
+    kind, limits = fault["type"], fault.get("ctx", {})
+    if kind == "value_error":
+        return str(limits["error"])
+    if kind in ("missing", "string_too_short") or fault["input"] is None:
+        return "This is required."
+    return _WORDS.get(kind, "This cannot be right. Check it.").format(**limits)
 
 
 class InvalidError(InputError):

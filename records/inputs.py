@@ -16,7 +16,7 @@ from woundtrack.core.healing.findings import Choice, Findings, Form, WoundType
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.palette import Palette
 from woundtrack.core.scale import Scale
-from woundtrack.records.errors import InvalidError
+from woundtrack.records.errors import InvalidError, words_for
 
 AnyForm = TypeVar("AnyForm", bound=Form)
 
@@ -37,11 +37,7 @@ def validated(form: type[AnyForm], **values: object) -> AnyForm:
         fields: dict[str, str] = {}
         for fault in error.errors():
             path = [str(part) for part in fault["loc"] if part not in ("findings", "rules")]
-            words = fault["msg"].removeprefix("Value error, ").replace("Input should", "Must")
-            blank = fault["type"] in ("missing", "string_too_short") or fault["input"] is None
-            required = blank and fault["type"] != "value_error"
-            words = "This is required." if required else f"{words.rstrip('.')}."
-            fields.setdefault(path[0] if path else "", words)
+            fields.setdefault(path[0] if path else "", words_for(fault))
         raise InvalidError(fields) from None
 
 

@@ -60,7 +60,7 @@ def test_a_half_filled_visit_outlasts_everything_and_refuses_the_impossible(nurs
     page.wait_for_function("sockets.length > 1 && sockets.at(-1).readyState === WebSocket.OPEN")
 
     nurse.press("Confirm visit")
-    nurse.sees("Must be greater than or equal to 0")
+    nurse.sees("This cannot be less than 0")
     nurse.fill({"Depth (cm)": "0.4"})
     nurse.fill_day(clinic.today() + timedelta(2))
     nurse.press("Confirm visit")

@@ -55,7 +55,7 @@ def test_settings(nurse, clinic):
     nurse.choose("Colours of granulation, slough and eschar", "Red, green, blue")
     nurse.fill({"Venous ulcer (%)": "140"})
     nurse.press("Save settings")
-    nurse.sees("Must be less than or equal to 100")
+    nurse.sees("This cannot be more than 100")
     nurse.fill({"Venous ulcer (%)": "45"})
     nurse.press("Save settings")
     nurse.sees("Settings saved")
