@@ -32,8 +32,15 @@ def palette() -> Palette:
 
 
 def enter_view(*address: object) -> None:
+    for act in list(st.session_state.get("view-acts", {}).values()):
+        act()
     if st.session_state.get("view-address") != address:
-        st.session_state.update({"view-state": {}, "view-address": address})
+        st.session_state.update({"view-state": {}, "view-acts": {}, "view-address": address})
+
+
+def before_each_run(key: str, act: Callable[[], None]) -> None:
+    """Of the whole page, up to and including the run that leaves this view."""
+    st.session_state["view-acts"][key] = act
 
 
 def view_state() -> dict[str, Any]:

@@ -10,7 +10,12 @@ from woundtrack.dashboard.markup import anchor, fact_list, line
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.visit.capture import ask_another_photo
 from woundtrack.dashboard.visit.findings_text import recorded
-from woundtrack.dashboard.visit.form import ask_to_confirm, edit_visit
+from woundtrack.dashboard.visit.form import (
+    ask_to_confirm,
+    edit_visit,
+    needs_confirming,
+    show_loose_ends,
+)
 from woundtrack.dashboard.visit.history import show_history, status_of
 from woundtrack.dashboard.visit.move import ask_to_move
 from woundtrack.dashboard.visit.photos import show_photos
@@ -25,7 +30,7 @@ st.html(wound_link + line(status_of(visit)))
 
 tasks = {
     "add-photo": Task("Add or retake a photo", lambda: ask_another_photo(chart, visit), wide=True),
-    "edit": Task("Edit findings", lambda: edit_visit(visit), wide=True),
+    "edit": Task("Edit findings", lambda: edit_visit(chart, visit), wide=True),
     "move": Task("Move to another wound", lambda: ask_to_move(chart.patient, visit)),
     "void": Task("Void this visit", lambda: ask_to_void("visit", visit.id)),
     "void-photo": Task(
@@ -52,12 +57,14 @@ with st.container():
     for photo in visit.voided_photos if editable else ():
         show_voided("photo", photo.id, photo.void_reason or "")
 
-if editable and visit.awaiting_confirmation:
-    ask_to_confirm(visit)
+if editable and needs_confirming(visit):
+    ask_to_confirm(chart, visit)
 else:
     findings, history = st.columns([3, 2], gap="medium")
     with findings:
         st.subheader("Findings")
+        if editable:
+            show_loose_ends(visit)
         st.html(fact_list(recorded(visit.details)) + line("Anything not listed was not assessed."))
         if editable:
             routes.VISIT.button("Edit findings", ":material/edit:", visit=visit.id, action="edit")

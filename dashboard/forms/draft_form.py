@@ -1,44 +1,26 @@
 """A form whose unsaved values outlast a refresh, and whose save is safe to repeat."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 from pydantic_core import to_jsonable_python
 
 from woundtrack.core.errors import InputError
-from woundtrack.dashboard.session import actor, clinic, view_state
+from woundtrack.dashboard.forms.formats import Format
+from woundtrack.dashboard.forms.opening import BLANKS, Opening
+from woundtrack.dashboard.session import before_each_run, view_state
 from woundtrack.dashboard.text import plain
-from woundtrack.records.drafts import discard_draft, load_draft, save_draft
 from woundtrack.records.errors import ConflictError, InvalidError
-from woundtrack.records.inputs import new_id
 
 Saved = TypeVar("Saved")
 
-_BLANKS: tuple[object, ...] = (None, "", [])
-
-
-@dataclass
-class _Opening:
-    """One form, from when it appears until it is saved or its view is left."""
-
-    based_on: int
-    new_id: str = field(default_factory=new_id)
-    changes: dict[str, Any] = field(default_factory=dict)
-    shown: dict[str, Any] = field(default_factory=dict)
-    errors: dict[str, str] = field(default_factory=dict)
-    refusal: InputError | None = None
-    restored: bool = False
-    finished: bool = False
-
-    @property
-    def draft(self) -> dict[str, Any]:
-        return {"based_on": self.based_on, "new_id": self.new_id, "changes": self.changes}
+_QUOTED_CHARACTERS = 60
 
 
 class DraftForm:
-    """Values are as in JSON: a date is its ISO text, and a choice its value.
+    """Values are as in JSON: a date is its ISO text, and a choice its value. A date or number that
+    cannot be read stays as typed, and `attempt` refuses it.
 
     `key` names the patient, wound, visit or photo. Only the person's changes are kept, over the
     `saved` values at `version`, so saving after someone else undoes none of their other fields.
@@ -49,20 +31,16 @@ class DraftForm:
         self._labels: dict[str, str] = {}
         self.is_saved = False
         """In this run."""
-        self._saved: dict[str, Any] = to_jsonable_python(saved or {})
-        opening: _Opening | None = view_state().get(key)
+        values: dict[str, Any] = to_jsonable_python(saved or {})
+        opening: Opening | None = view_state().get(key)
         # A second press on Save repeats the first, with the same id and values.
         if not opening or (opening.finished and not st.session_state.get(self._key_of("submit"))):
-            draft = load_draft(clinic(), actor(), key)
-            opening = _Opening(**draft, restored=True) if draft else _Opening(version)
-            view_state()[key] = opening
+            opening = view_state()[key] = Opening.begin(key, values, version)
+            # The last entry can arrive with the press on a button that leaves the form.
+            before_each_run(key, opening.take_entries)
+        opening.take_entries()
+        opening.rest_on(values)
         self._opening = opening
-        # Not in callbacks, which are skipped when a newer run overtakes this one.
-        entered = {
-            name: to_jsonable_python(st.session_state.get(self._key_of(name), shown))
-            for name, shown in opening.shown.items()
-        }
-        self.set(**{name: new for name, new in entered.items() if new != opening.shown[name]})
 
     @property
     def new_id(self) -> str:
@@ -89,60 +67,29 @@ class DraftForm:
         return self._opening.refusal
 
     def __getitem__(self, name: str) -> Any:
-        return self._opening.changes.get(name, self._saved.get(name))
+        return self._opening.value(name)
 
     def filled(self, *names: str) -> dict[str, Any]:
         """Leaves out the blanks, so that a model's defaults apply."""
-        return {name: self[name] for name in names if self[name] not in _BLANKS}
+        return {name: self[name] for name in names if self[name] not in BLANKS}
 
     def set(self, **values: object) -> None:
-        opening = self._opening
-        new = {
-            name: v for name, v in to_jsonable_python(values).items() if not _same(v, self[name])
-        }
-        if not new:
-            return
-        opening.changes = {
-            name: value
-            for name, value in (opening.changes | new).items()
-            if not _same(value, self._saved.get(name))
-        }
-        # A field such as "tunnels/0/depth_cm" goes with "tunnels".
-        opening.errors = {
-            name: words
-            for name, words in opening.errors.items()
-            if name not in new and name.partition("/")[0] not in new
-        }
-        if isinstance(opening.refusal, InvalidError) and not opening.errors:
-            opening.refusal = None
-        if opening.changes:
-            save_draft(clinic(), actor(), self.key, opening.draft)
-        else:
-            discard_draft(clinic(), actor(), self.key)
+        self._opening.change(values)
 
     def field(
-        self,
-        name: str,
-        widget: Callable[..., object],
-        label: str,
-        to_widget: Callable[[Any], object] = lambda value: value,
-        **options: object,
+        self, name: str, label: str, format: Format, widget: Callable[[Any, str], object]
     ) -> None:
-        """Any Streamlit input, with its error beside it. `fields` has the usual ones."""
-        key, value = self._key_of(name), to_widget(self[name])
-        # Setting it in every run would overwrite what is being typed.
-        if key not in st.session_state or st.session_state[key] != value:
-            st.session_state[key] = value
-        self._opening.shown[name] = to_jsonable_python(value)
+        """`widget(default, key)` shows the input, and its error goes beside it. See `fields`."""
+        shown = self._opening.input_for(name, format)
         self._labels[name] = label
         with st.container(gap="xxsmall"):
-            widget(label, key=key, **options)
+            widget(shown.entry, shown.key)
             if error := self._opening.errors.get(name):
                 st.markdown(f":red[:material/error: {plain(error)}]")
 
     def submit(self, label: str, save: Callable[[], object], cancel: str = "") -> bool:
         """The buttons. True once saved or cancelled, and the caller then moves on or reruns."""
-        self.show_refusal()
+        self.show_notices()
         with st.container(horizontal=True):
             pressed = self.submit_button(label)
             cancelled = bool(cancel) and st.button(cancel, key=self._key_of("cancel"))
@@ -159,23 +106,41 @@ class DraftForm:
         """Returns only if `save` went through. Otherwise the page runs again, to say why."""
         opening = self._opening
         try:
+            self._refuse_unreadable()
             saved = save()
         except InputError as error:
             opening.refusal = error
             opening.errors = error.fields if isinstance(error, InvalidError) else {}
             if isinstance(error, ConflictError):
                 opening.based_on = error.version
-                save_draft(clinic(), actor(), self.key, opening.draft)
+            opening.keep_draft()
             st.rerun()
         self.is_saved = True
         self.finish()
         return saved
 
+    def show_notices(self) -> None:
+        """After the fields, and beside the button that would save."""
+        with st.container() if self.is_restored else st.empty():
+            if self.is_restored:
+                clashes = "" if isinstance(self.refusal, ConflictError) else self._clashes()
+                self.offer_discard(f"This form holds unsaved changes from earlier.{clashes}")
+        self.show_refusal()
+
+    def offer_discard(self, words: str) -> None:
+        # The button keeps to the right, away from the one that saves.
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f":orange[{words}]", width="stretch")
+            if st.button("Discard them", key=self._key_of(f"discard/{words}")):
+                self.finish()
+                st.rerun()
+
     def show_refusal(self) -> None:
         refusal, errors = self._opening.refusal, self._opening.errors
         with st.container() if refusal else st.empty():
             if isinstance(refusal, ConflictError):
-                st.warning(f"{plain(refusal)} Check it, then save again to put yours on top.")
+                advice = "Check it, then save again to put yours on top."
+                st.warning(f"{plain(refusal)}{self._clashes()} {advice}")
             elif errors and errors.keys() <= self._labels.keys():
                 marked = (f"“{label}”" for name, label in self._labels.items() if name in errors)
                 st.error(f"Not saved yet. See the note under {' and '.join(marked)}.")
@@ -184,13 +149,28 @@ class DraftForm:
 
     def finish(self) -> None:
         self._opening.finished = True
-        stored = load_draft(clinic(), actor(), self.key)
-        if stored == self._opening.draft:  # Otherwise another tab is still at work on it.
-            discard_draft(clinic(), actor(), self.key)
+        self._opening.drop_draft()
+
+    def _refuse_unreadable(self) -> None:
+        shown = {name: self._opening.inputs[name] for name in self._labels}
+        faults = {name: one.format.fault(one.entry) for name, one in shown.items()}
+        if any(faults.values()):
+            raise InvalidError({name: words for name, words in faults.items() if words})
+
+    def _clashes(self) -> str:
+        return "".join(
+            f" You both changed “{self._labels[name]}”: theirs is"
+            f" {self._quote(name, self._opening.saved.get(name))},"
+            f" and yours is {self._quote(name, self[name])}."
+            for name in self._opening.clashes()
+            if name in self._labels
+        )
+
+    def _quote(self, name: str, value: object) -> str:
+        if value in BLANKS:
+            return "blank"
+        words = " ".join(self._opening.inputs[name].format.words(value).split())
+        return f"“{plain(words[:_QUOTED_CHARACTERS])}{'…' * (len(words) > _QUOTED_CHARACTERS)}”"
 
     def _key_of(self, name: str) -> str:
         return f"{self.key}/{name}"
-
-
-def _same(one: object, other: object) -> bool:
-    return one == other or (one in _BLANKS and other in _BLANKS)

@@ -1,16 +1,17 @@
 """The inputs of a DraftForm. Each starts blank, and can be made blank again.
 
-None sets limits: Streamlit would keep the last value within them, and that would be saved unseen.
+Numbers and dates are typed as text. Streamlit's own inputs would turn 0,5 into 5, and 31 November
+into the 30th, and that would be saved unseen.
 """
 
 from collections.abc import Iterable, Mapping
-from datetime import date
 from typing import Any
 
 import streamlit as st
 
 from woundtrack.core.healing.findings import Choice
 from woundtrack.core.wording import format_day
+from woundtrack.dashboard.forms import formats
 from woundtrack.dashboard.forms.draft_form import DraftForm
 
 YES_OR_NO = {True: "Yes", False: "No"}
@@ -21,55 +22,75 @@ def labels_of(choices: Iterable[Choice]) -> dict[str, str]:
 
 
 def text(form: DraftForm, name: str, label: str) -> None:
-    # The browser would offer one patient's details in another's form.
-    options: dict[str, Any] = {"live": "600ms", "autocomplete": "off"}
-    form.field(name, st.text_input, label, lambda value: value or "", **options)
+    form.field(name, label, formats.TEXT, lambda entry, key: _line(label, entry, key))
 
 
 def note(form: DraftForm, name: str, label: str) -> None:
-    form.field(name, st.text_area, label, lambda value: value or "")
+    form.field(name, label, formats.TEXT, lambda entry, key: st.text_area(label, entry, key=key))
 
 
 def number(form: DraftForm, name: str, label: str, step: float = 0.1) -> None:
     """With an `int` for a step, it takes whole numbers."""
-    digits = "%d" if isinstance(step, int) else "%g"
-    options: dict[str, Any] = {"value": None, "step": step, "format": digits}
-    form.field(name, st.number_input, label, lambda v: v if v is None else type(step)(v), **options)
+    format = formats.WHOLE if isinstance(step, int) else formats.DECIMAL
+    form.field(name, label, format, lambda entry, key: _keypad_line(label, entry, key))
 
 
 def day(form: DraftForm, name: str, label: str) -> None:
     """Year first, and read back with the month in letters."""
 
-    def date_input(label: str, key: str) -> None:
-        chosen = st.date_input(label, None, date.min, date.max, key, format="YYYY-MM-DD")
-        if chosen:
-            st.caption(f"{chosen:%A} {format_day(chosen)}")
+    def date_input(entry: str, key: str) -> None:
+        _keypad_line(label, entry, key, placeholder="YYYY-MM-DD")
+        chosen = formats.as_day(entry)
+        # Always a line, so that no button below moves from under a finger.
+        st.caption(f"{chosen:%A} {format_day(chosen)}" if chosen else "Year, month, day")
 
-    form.field(name, date_input, label, lambda value: value and date.fromisoformat(value))
+    form.field(name, label, formats.DAY, date_input)
 
 
 def one_of(form: DraftForm, name: str, label: str, labels: Mapping[Any, str]) -> None:
-    form.field(name, st.pills, label, options=list(labels), format_func=labels.get, wrap=True)
+    _pills(form, name, label, labels, formats.choice(labels))
 
 
 def any_of(form: DraftForm, name: str, label: str, labels: Mapping[Any, str]) -> None:
-    options: dict[str, Any] = {"options": list(labels), "format_func": labels.get, "wrap": True}
-    form.field(name, st.pills, label, lambda value: value or [], selection_mode="multi", **options)
+    _pills(form, name, label, labels, formats.choices(labels), selection_mode="multi")
 
 
 def one_from_list(form: DraftForm, name: str, label: str, labels: Mapping[Any, str]) -> None:
     """For many choices, or for people's own words, which a list shows as plain text."""
-    form.field(
-        name,
-        st.selectbox,
-        label,
-        lambda value: value if value in labels else None,
-        options=list(labels),
-        format_func=labels.get,
-        index=None,
-        placeholder="",
-    )
+    format = formats.choice(labels)
+
+    def selectbox(entry: object, key: str) -> None:
+        if key not in st.session_state:  # Not as its default, or it could not be cleared.
+            st.session_state[key] = entry
+        st.selectbox(label, list(labels), None, format.words, key, placeholder="")
+
+    form.field(name, label, format, selectbox)
 
 
 def tick(form: DraftForm, name: str, label: str) -> None:
-    form.field(name, st.checkbox, label, bool)
+    form.field(name, label, formats.TICK, lambda entry, key: st.checkbox(label, entry, key))
+
+
+def _line(label: str, entry: str, key: str, placeholder: str | None = None) -> None:
+    # The browser would offer one patient's details in another's form.
+    st.text_input(label, entry, key=key, placeholder=placeholder, live="600ms", autocomplete="off")
+
+
+def _keypad_line(label: str, entry: str, key: str, placeholder: str | None = None) -> None:
+    with st.container(key=f"keypad/{key}"):  # pages.js finds it by this key.
+        _line(label, entry, key, placeholder)
+
+
+def _pills(
+    form: DraftForm,
+    name: str,
+    label: str,
+    labels: Mapping[Any, str],
+    format: formats.Format,
+    **options: Any,
+) -> None:
+    def pills(entry: object, key: str) -> None:
+        shown: dict[str, Any] = {"format_func": labels.get, "wrap": True} | options
+        st.pills(label, list(labels), default=entry, key=key, **shown)
+
+    form.field(name, label, format, pills)

@@ -46,6 +46,13 @@ function sendNoteAfterPause({ target, isComposing }) {
   typingTimer = setTimeout(() => target.dispatchEvent(apply), TYPING_PAUSE_MS);
 }
 
+// Numbers and dates are text inputs, for which Streamlit cannot ask for a numeric keypad.
+function askForKeypad() {
+  for (const input of document.querySelectorAll('[class*="st-key-keypad-"] input:not([inputmode="decimal"])')) {
+    input.inputMode = "decimal";
+  }
+}
+
 // A tablet drops the connection while its camera is open, and Streamlit then drops the photo. So it
 // is offered again on reconnecting, unless the view has changed, as it does once a photo is filed.
 function keepPhoto({ target }) {
@@ -72,6 +79,7 @@ export default function listen() {
   document.addEventListener("click", followLink);
   document.addEventListener("input", sendNoteAfterPause);
   for (const action of ["pointerdown", "keydown", "popstate"]) addEventListener(action, startAfresh, true);
+  for (const action of ["pointerdown", "focusin"]) addEventListener(action, askForKeypad, true);
   document.addEventListener("change", keepPhoto, true);
   connection.observe(document.querySelector(".stApp"), { attributeFilter: [CONNECTION] });
   history.pushState = pushOneStep;

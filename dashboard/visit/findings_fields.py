@@ -14,7 +14,7 @@ _SIGNS = {NONE_SEEN: "None seen"} | labels_of(findings.InfectionSign)
 _POCKETS_OFFERED = 3
 
 
-def show_findings_fields(form: DraftForm) -> None:
+def show_findings_fields(form: DraftForm, ruler_first: bool) -> None:
     def one_of(name: str, choices: type[findings.Choice]) -> None:
         fields.one_of(form, name, LABELS[name], labels_of(choices))
 
@@ -25,6 +25,8 @@ def show_findings_fields(form: DraftForm) -> None:
         fields.one_of(form, name, LABELS[name], YES_OR_NO)
 
     with st.grid(2, min_column_width=340, border=True):
+        if ruler_first:
+            _show_ruler(form)
         with st.container():
             st.subheader("Tissue and treatment")
             one_of("worst_tissue", findings.WorstTissue)
@@ -45,15 +47,20 @@ def show_findings_fields(form: DraftForm) -> None:
             st.subheader("Edge and skin")
             any_of("edge", findings.Edge)
             any_of("surrounding_skin", findings.Skin)
-        with st.container():
-            st.subheader("By ruler and probe")
-            with st.grid(3, min_column_width=130):
-                for name in ("length_cm", "width_cm", "depth_cm"):
-                    fields.number(form, name, LABELS[name])
-            for kind in POCKET_KINDS:
-                _show_pockets(form, kind)
+        if not ruler_first:
+            _show_ruler(form)
         with st.container():
             fields.note(form, "notes", LABELS["notes"])
+
+
+def _show_ruler(form: DraftForm) -> None:
+    with st.container():
+        st.subheader("By ruler and probe")
+        with st.grid(3, min_column_width=130):
+            for name in ("length_cm", "width_cm", "depth_cm"):
+                fields.number(form, name, LABELS[name])
+        for kind in POCKET_KINDS:
+            _show_pockets(form, kind)
 
 
 def _show_pockets(form: DraftForm, kind: str) -> None:

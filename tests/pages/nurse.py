@@ -39,7 +39,9 @@ class Nurse:
         self.page.get_by_role("menuitem", name=item).click()
 
     def field(self, label: str) -> Locator:
-        return self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
+        """The first, since an input that is replaced lingers until the run ends."""
+        inputs = self.page.locator("input, textarea")
+        return self.page.get_by_label(label, exact=True).and_(inputs).first
 
     def fill(self, entries: dict[str, str]) -> None:
         for label, words in entries.items():
@@ -48,8 +50,7 @@ class Nurse:
 
     def fill_day(self, day: date) -> None:
         """In the page's first date field."""
-        self.page.locator(".stDateInput").get_by_role("spinbutton").first.click()
-        self.page.keyboard.type(f"{day:%Y%m%d}")
+        self.page.get_by_placeholder("YYYY-MM-DD").first.fill(f"{day:%Y%m%d}")
         self.page.get_by_role("heading", level=1).click()
         self.sees(f"{day:%A} {day.day} {day:%b %Y}")
 
@@ -57,7 +58,7 @@ class Nurse:
         return self.page.get_by_label(label, exact=True).locator(f'button:has(:text-is("{name}"))')
 
     def choose(self, label: str, name: str) -> None:
-        self.choice(label, name).click()
+        self.choice(label, name).first.click()
 
     def select(self, label: str, option: str) -> None:
         """A list closes when the page scrolls, so it may need opening again."""

@@ -65,9 +65,9 @@ def test_from_a_new_patient_to_the_comparison(nurse, page, clinic):
     nurse.sees("Copy its angle")
     nurse.upload(undated.jpeg())
     paint(nurse, "Slough", touch_stroke)
-    nurse.sees("The photo has no date")
+    nurse.sees("date is missing or wrong")
     nurse.press("Today")
-    expect(nurse.button("Today")).to_be_hidden()
+    expect(nurse.field("Date of the visit")).to_have_value(clinic.today().isoformat())
     nurse.press("Confirm visit")
     area_chart = page.locator(".js-plotly-plot").first
     expect(area_chart.locator(".point")).to_have_count(2)
