@@ -53,15 +53,14 @@ def confirm_visit(
 ) -> Visit:
     """Save the details, and confirm them with the latest outline of each measured photo.
 
-    `revision_numbers` is that of the Visit on screen. Someone else's newer outline conflicts.
+    `revision_numbers` is that of the Visit on screen. Any newer outline conflicts.
     """
     with audited(clinic, actor, "confirm visit") as tx:
         row = tx.editable(VisitRow, visit_id)
         unconfirmed = [p for p in tx.visit(row).measured_photos if not p.latest.confirmed]
         for photo in unconfirmed:
             last = photo.latest
-            unseen = revision_numbers is not None and revision_numbers.get(photo.id) != last.number
-            if unseen and last.saved_by != actor.name:
+            if revision_numbers is not None and revision_numbers.get(photo.id) != last.number:
                 raise ConflictError(last.saved_by, last.saved_at, row.version)
         if tx.revise(row, details, based_on) or unconfirmed or not row.confirmed_at:
             _check(tx, row, complete=True)

@@ -24,8 +24,6 @@ def ask_new_patient() -> None:
     def save(details: PatientDetails) -> None:
         add_patient(clinic(), actor(), form.new_id, details)
 
-    if form.is_restored:
-        st.info("These details were left unsaved. Cancel clears them.")
     if _ask(form, None, save):
         if form.is_saved:
             routes.PATIENT.go(patient=form.new_id, action="add-wound")

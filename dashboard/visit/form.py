@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from woundtrack.core.errors import InputError
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.chrome import announce
@@ -19,7 +18,7 @@ from woundtrack.dashboard.visit.findings_text import recorded
 from woundtrack.dashboard.visit.findings_values import values_of, visit_details
 from woundtrack.records.errors import ConflictError
 from woundtrack.records.views import Visit, WoundChart
-from woundtrack.records.visits import confirm_visit, get_visit, save_visit
+from woundtrack.records.visits import confirm_visit, save_visit
 
 
 def needs_confirming(visit: Visit) -> bool:
@@ -86,14 +85,7 @@ def _overtaken(visit: Visit) -> str:
 
 
 def _confirm(form: DraftForm, visit: Visit, outlines: dict[str, int]) -> None:
-    details = visit_details(form)
-    # The records catch another person's outline, but take one's own as seen.
-    for photo in get_visit(clinic(), actor(), visit.id).visit.measured_photos:
-        latest = photo.latest
-        unseen = not latest.confirmed and outlines.get(photo.id) != latest.number
-        if unseen and latest.saved_by == actor().name:
-            raise InputError("The outline was changed in another tab. Check it, then confirm.")
-    confirm_visit(clinic(), actor(), visit.id, details, form.based_on, outlines)
+    confirm_visit(clinic(), actor(), visit.id, visit_details(form), form.based_on, outlines)
     announce("Visit confirmed.")
 
 

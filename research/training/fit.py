@@ -1,4 +1,4 @@
-"""The two stages of training, as Lightning loops."""
+"""The stages of training, as Lightning loops."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -54,7 +54,7 @@ class _Fitting(lightning.LightningModule):
 
     def loss(self, pixels: Tensor, features: Tensor, planes: Tensor) -> Tensor:
         wound, tissue = self.head(pixels, features)
-        loss = segmentation_loss(wound, tissue, planes / 255)
+        loss = segmentation_loss(wound, tissue, planes / 255, self.stage.tissue_weights)
         self.log("loss", loss, prog_bar=True, on_epoch=True, batch_size=len(pixels))
         return loss
 

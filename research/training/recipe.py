@@ -2,14 +2,17 @@
 
 import tomllib
 from pathlib import Path
+from typing import Self
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    model_validator,
 )
 
 from woundtrack.core.errors import InputError
@@ -41,6 +44,13 @@ class Stage(_Section):
     epochs: PositiveInt
     batch: PositiveInt
     learning_rate: PositiveFloat
+    tissue_weights: tuple[float, float, float, float] = (0.5, 0.5, 0.5, 0.5)
+    """In the loss, of granulation, slough, eschar and other, beside 1 for the outline."""
+
+
+class Refit(Stage):
+    weights: tuple[NonNegativeFloat, ...]
+    """In place of the sources' own, in their order."""
 
 
 class Tuning(Stage):
@@ -59,7 +69,15 @@ class Recipe(_Section):
     """The head alone, on the same cached views in every epoch."""
     tuning: Tuning | None = None
     """Then head and backbone together, on new views in every epoch."""
+    refit: Refit | None = None
+    """Then the head alone again, on cached views from the backbone as it is exported."""
     geometry: Geometry
+
+    @model_validator(mode="after")
+    def _one_refit_weight_a_source(self) -> Self:
+        if self.refit and len(self.refit.weights) != len(self.sources):
+            raise ValueError("refit.weights needs one number for each source")
+        return self
 
 
 def read_recipe(path: Path) -> Recipe:

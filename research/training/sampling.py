@@ -13,7 +13,7 @@ from woundtrack.core.photo import open_photo
 from woundtrack.research.datasets import Case, read_cases
 from woundtrack.research.training.backbone import PATCH
 from woundtrack.research.training.head import CELLS_PER_PATCH
-from woundtrack.research.training.recipe import Recipe
+from woundtrack.research.training.recipe import Recipe, Refit
 from woundtrack.research.training.views import View, random_view
 from woundtrack.synthetic import random_spec, render
 
@@ -28,8 +28,8 @@ LONGEST_SIDE = 1024
 class Sampler:
     """Only `train` photos are ever read."""
 
-    def __init__(self, data: Path, recipe: Recipe) -> None:
-        self._seed = recipe.seed
+    def __init__(self, data: Path, recipe: Recipe, refit: Refit | None = None) -> None:
+        self._seed = recipe.seed + bool(refit)
         self._sources = recipe.sources
         self._cases = {
             source: [
@@ -46,7 +46,7 @@ class Sampler:
         self._donors = [
             case for source, cases in self._cases.items() if source.model_labelled for case in cases
         ]
-        weights = np.array([source.weight for source in recipe.sources])
+        weights = np.array(refit.weights if refit else [source.weight for source in recipe.sources])
         self._chances = weights / weights.sum()
 
     def fingerprint(self) -> str:

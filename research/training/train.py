@@ -25,8 +25,9 @@ def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
     """`work` keeps features and checkpoints, so the same command resumes a stopped run."""
     sample = Sampler(data, recipe)
     # What the pipeline does with the networks does not change how they are trained.
-    learned_from = recipe.model_dump_json(exclude={"geometry", "name"}) + sample.fingerprint()
-    work = work / hashlib.sha256(learned_from.encode()).hexdigest()[:12]
+    work /= _key(
+        recipe.model_dump_json(exclude={"geometry", "name", "refit"}), sample.fingerprint()
+    )
     for folder in (work, out):
         folder.mkdir(parents=True, exist_ok=True)
     lightning.seed_everything(recipe.seed, verbose=False)
@@ -40,6 +41,10 @@ def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
         BackboneTuning(backbone, head, recipe.tuning, sample).run(work / "tuning")
 
     export_backbone(backbone, out / BACKBONE)
+    if refit := recipe.refit:
+        views = work / f"views-{_key(refit.views, refit.weights)}.npy"
+        cached = cache_views(Sampler(data, recipe, refit), refit.views, out / BACKBONE, views)
+        HeadFitting(head, refit, cached).run(work / f"refit-{_key(refit)}")
     export_head(head, out / HEAD)
     save_file(head.state_dict(), out / TRAINABLE_HEAD)
     network = (BACKBONE, HEAD)
@@ -48,3 +53,7 @@ def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
     published = {s.name for s in recipe.sources if not s.model_labelled} - {SYNTHETIC}
     validation = [case for name in sorted(published) for case in read_cases(data / name, "val")]
     replace(manifest, calibration=calibrate(validation, ModelSet(out))).write(out)
+
+
+def _key(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]

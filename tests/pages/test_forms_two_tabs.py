@@ -80,7 +80,7 @@ def test_an_outline_from_another_tab_is_not_confirmed_unseen(nurse, clinic):
     nurse.has_draft(f"visit/{visit.id}", "day")
     save_revision(clinic, system_actor(), visit.main_photo.id, Correction(squares(30), SCALE), 0)
     nurse.press("Confirm visit")
-    nurse.sees("changed in another tab")
+    nurse.sees("saved a change while you were working")
     nurse.sees("9.00 cm²")
     assert areas(clinic, wound) == []
     nurse.press("Confirm visit")

@@ -29,6 +29,7 @@ pretrained = '{pretrained}'
 taps = [1, 2]
 head = {{views = 48, epochs = 6, batch = 8, learning_rate = 1e-2}}
 sources = [{{name = "drawn", weight = 3, wide_share = 0.5}}, {{name = "synthetic", weight = 1}}]
+refit = {{views = 16, epochs = 2, batch = 8, learning_rate = 1e-3, weights = [1, 0]}}
 [tuning]
 views = 16
 epochs = 1
@@ -100,7 +101,7 @@ def test_unknown_pixels_teach_nothing():
     logits = torch.zeros(1, 5, 4, 4, requires_grad=True)
     planes = torch.zeros(1, 6, 4, 4)
     planes[0, 0, 0] = planes[0, 2, 1] = planes[0, 5, 2] = 1
-    segmentation_loss(logits[:, :1], logits[:, 1:], planes).backward()
+    segmentation_loss(logits[:, :1], logits[:, 1:], planes, (1.0,) * 4).backward()
     outline, tissue = logits.grad[0, 0, :, 0], logits.grad[0, 2, :, 0]
     assert outline.sign().tolist() == [1, -1, -1, 0]
     assert tissue.sign().tolist() == [0, -1, 0, 0]

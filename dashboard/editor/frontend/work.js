@@ -118,8 +118,10 @@ export class Work {
   }
 
   #sendDraft() {
+    // The first change goes at once, so that leaving right after it cannot hide the correction.
+    const delayMs = this.confirmed.tracing === this.start ? 0 : DRAFT_DELAY_MS;
     // A draft that followed the save of the same tracing would outlive it.
-    this.#submit("draft", DRAFT_DELAY_MS, () => !this.isConfirmed);
+    this.#submit("draft", delayMs, () => !this.isConfirmed);
   }
 
   #submit(kind, delayMs, shouldSend) {
