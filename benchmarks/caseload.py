@@ -43,7 +43,10 @@ _ID = re.compile(r"\b[0-9a-f]{8}([0-9a-f]{24})\b")
 
 
 def fill(clinic: Clinic, patient_count: int) -> None:
-    """Each patient of an empty clinic gets one wound with 20 weekly photo visits."""
+    """Each patient of an empty clinic gets one wound with 20 weekly photo visits.
+
+    All but the first five are copies, whose original photos cannot be opened.
+    """
     for number, original in enumerate(_ORIGINALS):
         add_original(clinic, number, *original)
     tables = MetaData()
@@ -93,6 +96,8 @@ def _copied(row: dict[str, object], copy: int) -> dict[str, object]:
         for column, value in row.items()
         if isinstance(value, str) and column.endswith(("id", "glance"))
     }
+    if "original_file" in row:  # Or every visit would warn that its photo is filed elsewhere.
+        row["original_file"] = f"{copy:08x}{str(row['original_file'])[8:]}"
     if "record_key" not in row:
         return row
     person = _person(copy * len(_ORIGINALS) + int(str(row["record_key"])[1:]))

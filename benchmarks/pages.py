@@ -128,7 +128,7 @@ def _measure(patient_counts: Sequence[int], rounds: int) -> dict[str, list[Timin
 def _fill(folder: Path, patient_count: int) -> dict[str, str]:
     clinic = open_clinic(folder)
     fill(clinic, patient_count)
-    first = get_worklist(clinic, ACTOR).items[0]
+    first = get_worklist(clinic, ACTOR, search="B000002").items[0]
     urls = page_urls(get_wound(clinic, ACTOR, first.wound.id))
     long_id = add_original(clinic, patient_count, WoundType.VENOUS, -1, 0, LONG_HISTORY_VISITS)
     clinic.engine.dispose()
