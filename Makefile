@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
-FOLDERS := cli core dashboard models pages records research synthetic
+FOLDERS := cli core dashboard exchange models pages records research synthetic
 
 .PHONY: run test lint bench chromium
 

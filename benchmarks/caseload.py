@@ -23,12 +23,13 @@ from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.measurement import measure
 from woundtrack.core.scale import Scale
 from woundtrack.records import matching, patients, photos, visits, wounds
+from woundtrack.records.access import Actor, Role
 from woundtrack.records.clinic import Clinic, open_clinic
-from woundtrack.records.inputs import Actor, PatientDetails, VisitDetails, WoundDetails, new_id
+from woundtrack.records.inputs import PatientDetails, VisitDetails, WoundDetails, new_id
 from woundtrack.records.settings import update_settings
 from woundtrack.records.worklist import get_worklist
 
-ACTOR = Actor("Benchmark")
+ACTOR = Actor("Benchmark", Role.ADMINISTRATOR)
 VISITS_EACH = 20
 # Each original's wound type, weekly change in width in pixels, and days since its last visit.
 _ORIGINALS = (

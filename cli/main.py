@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from woundtrack.cli import photos, research, server
+from woundtrack.cli import (
+    datasets,
+    evaluation,
+    exports,
+    imports,
+    photos,
+    research,
+    server,
+    upkeep,
+    users,
+)
 
 app = typer.Typer(
     help="Outline, measure and track chronic wounds from photos. Not a medical device.",
@@ -23,5 +33,5 @@ def _start() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-for module in (server, photos, research):
+for module in (server, photos, imports, exports, users, upkeep, datasets, research, evaluation):
     app.add_typer(module.commands)

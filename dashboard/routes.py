@@ -10,9 +10,9 @@ import streamlit as st
 
 from woundtrack.dashboard import session
 from woundtrack.dashboard.text import plain
+from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import NotFoundError
-from woundtrack.records.inputs import Actor
 from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.views import Visit
 
@@ -27,6 +27,7 @@ class Route:
     name: str
     """Of its file in pages/."""
     title: str
+    needs: Right
     menu_icon: str | None = None
     """A route without one stays out of the menu."""
 
@@ -65,17 +66,24 @@ class Route:
         st.switch_page(self.page(), query_params=ids)
 
 
-WORKLIST = Route("worklist", "Worklist", ":material/checklist:")
-NEW_PATIENT = Route("new_patient", "Add a patient", ":material/person_add:")
-PATIENT = Route("patient", "Patient")
-WOUND = Route("wound", "Wound")
-COMPARE = Route("compare", "Compare visits")
-NEW_VISIT = Route("new_visit", "New visit")
-VISIT = Route("visit", "Visit")
-CORRECT = Route("correct", "Correct the outline")
-ANALYSE = Route("analyse", "Analyse a photo", ":material/image_search:")
-SETTINGS = Route("settings", "Settings", ":material/settings:")
-ALL = (WORKLIST, NEW_PATIENT, PATIENT, WOUND, COMPARE, NEW_VISIT, VISIT, CORRECT, ANALYSE, SETTINGS)
+WORKLIST = Route("worklist", "Worklist", Right.CARE, ":material/checklist:")
+NEW_PATIENT = Route("new_patient", "Add a patient", Right.CARE, ":material/person_add:")
+PATIENT = Route("patient", "Patient", Right.CARE)
+WOUND = Route("wound", "Wound", Right.CARE)
+COMPARE = Route("compare", "Compare visits", Right.CARE)
+NEW_VISIT = Route("new_visit", "New visit", Right.CARE)
+VISIT = Route("visit", "Visit", Right.CARE)
+CORRECT = Route("correct", "Correct the outline", Right.CARE)
+INBOX = Route("inbox", "Inbox", Right.CARE, ":material/inbox:")
+OUTCOMES = Route("outcomes", "Outcomes", Right.OUTCOMES, ":material/monitoring:")
+ANALYSE = Route("analyse", "Analyse a photo", Right.OWN_WORK, ":material/image_search:")
+IMPORT = Route("import_sheet", "Import", Right.CASELOAD, ":material/upload_file:")
+EXPORT = Route("export", "Export", Right.CASELOAD, ":material/download:")
+PREDICTIONS = Route("predictions", "Predictions", Right.RESEARCH, ":material/science:")
+LABELLING = Route("labelling", "Labelling", Right.OWN_WORK, ":material/draw:")
+AGREEMENT = Route("agreement", "Agreement", Right.RESEARCH, ":material/groups:")
+SETTINGS = Route("settings", "Settings", Right.ADMINISTER, ":material/settings:")
+ALL = tuple(route for route in list(globals().values()) if isinstance(route, Route))
 
 
 def ids_in_url() -> tuple[str | None, ...]:

@@ -14,8 +14,8 @@ from PIL import Image
 from woundtrack.core.errors import InputError
 from woundtrack.core.photo_file import MAX_MEGABYTES
 from woundtrack.dashboard.session import serve_clinic
+from woundtrack.records.access import system_actor
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.inputs import system_actor
 from woundtrack.records.settings import rebuild_stale_summaries
 
 _CONFIG = {

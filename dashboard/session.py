@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from woundtrack.core.palette import Palette
+from woundtrack.records.access import Actor, system_actor
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.inputs import Actor, system_actor
 
 Made = TypeVar("Made")
 

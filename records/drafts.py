@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.inputs import Actor
 from woundtrack.records.tables import DraftRow
 from woundtrack.records.transaction import audited
 
@@ -17,14 +17,14 @@ from woundtrack.records.transaction import audited
 def save_draft(clinic: Clinic, actor: Actor, key: str, value: object) -> None:
     """Bytes come back as bytes. All else comes back as its JSON, so a date as its ISO text."""
     content, is_json = (value, False) if isinstance(value, bytes) else (to_json(value), True)
-    with audited(clinic, actor, "save draft") as tx:
+    with audited(clinic, actor, "save draft", Right.OWN_WORK) as tx:
         row = DraftRow(actor=actor.name, key=key, content=content, is_json=is_json, saved_at=tx.now)
         tx.session.merge(row)
 
 
 def load_draft(clinic: Clinic, actor: Actor, key: str) -> Any:
     """None if there is none."""
-    with audited(clinic, actor, "view draft") as tx:
+    with audited(clinic, actor, "view draft", Right.OWN_WORK) as tx:
         draft = tx.session.get(DraftRow, (actor.name, key))
     if draft is None:
         return None
@@ -32,6 +32,6 @@ def load_draft(clinic: Clinic, actor: Actor, key: str) -> Any:
 
 
 def discard_draft(clinic: Clinic, actor: Actor, key: str) -> None:
-    with audited(clinic, actor, "discard draft") as tx:
+    with audited(clinic, actor, "discard draft", Right.OWN_WORK) as tx:
         if draft := tx.session.get(DraftRow, (actor.name, key)):
             tx.session.delete(draft)

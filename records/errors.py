@@ -46,6 +46,11 @@ class NotFoundError(InputError):
         super().__init__(f"There is no such {what}.")
 
 
+class NotAllowedError(InputError):
+    def __init__(self) -> None:
+        super().__init__("Your role does not allow this. Ask an administrator.")
+
+
 class ConflictError(InputError):
     """Someone saved first. Saving again, based on `version`, goes on top of their work."""
 

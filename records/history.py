@@ -5,12 +5,13 @@ from typing import Literal, TypeAlias
 
 from sqlmodel import select
 
+from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import InvalidError
 from woundtrack.records.filings import check_counted_once
-from woundtrack.records.inputs import Actor, WoundState
+from woundtrack.records.inputs import WoundState
 from woundtrack.records.patients import index_patient
 from woundtrack.records.photos import make_way_for, undo_making_way
 from woundtrack.records.tables import (

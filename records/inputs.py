@@ -1,6 +1,5 @@
 """What people enter, checked apart from the tables."""
 
-import getpass
 from dataclasses import dataclass
 from datetime import date
 from enum import auto
@@ -39,21 +38,6 @@ def validated(form: type[AnyForm], **values: object) -> AnyForm:
             path = [str(part) for part in fault["loc"] if part not in ("findings", "rules")]
             fields.setdefault(path[0] if path else "", words_for(fault))
         raise InvalidError(fields) from None
-
-
-@dataclass(frozen=True)
-class Actor:
-    """Who makes a call."""
-
-    name: str
-
-
-def system_actor() -> Actor:
-    """The operating system's user."""
-    try:
-        return Actor(getpass.getuser())
-    except (KeyError, OSError):  # A container may run as a user with no name.
-        return Actor("unnamed user")
 
 
 class Sex(Choice):

@@ -7,11 +7,12 @@ from sqlmodel import col, or_, select
 
 from woundtrack.core.errors import InputError
 from woundtrack.records import matching
+from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of, wounds_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import birth_of, check_day, visit_days
 from woundtrack.records.errors import DuplicateRecordError
-from woundtrack.records.inputs import Actor, PatientDetails, PatientState, WoundState
+from woundtrack.records.inputs import PatientDetails, PatientState, WoundState
 from woundtrack.records.tables import PatientRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Patient, PatientChart

@@ -13,11 +13,12 @@ from sqlmodel import col, select
 from woundtrack.core.assessment import Assessment
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.photo import Photo, open_photo
+from woundtrack.records.access import Actor
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import MissingFileError
 from woundtrack.records.files import checksum_of
 from woundtrack.records.filings import check_counted_once, holders
-from woundtrack.records.inputs import Actor, Correction, PhotoRole, VisitDetails
+from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails
 from woundtrack.records.photo_views import are_rivals
 from woundtrack.records.revisions import append, prepare
 from woundtrack.records.tables import PhotoRow, VisitRow

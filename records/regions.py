@@ -9,10 +9,11 @@ import numpy as np
 from woundtrack.core.errors import InputError
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.outline import Region, split_regions
+from woundtrack.records.access import Actor
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.filings import claims_on, regions_of
-from woundtrack.records.inputs import Actor, Correction, PhotoRole, VisitDetails
+from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails
 from woundtrack.records.revisions import (
     Prepared,
     append,

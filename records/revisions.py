@@ -11,11 +11,12 @@ from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Box, Size
 from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.measurement import measure
+from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import ConflictError, NotFoundError
 from woundtrack.records.files import FileStore
-from woundtrack.records.inputs import Actor, Correction
+from woundtrack.records.inputs import Correction
 from woundtrack.records.photo_views import Result, Revision
 from woundtrack.records.tables import PhotoRow, RevisionRow
 from woundtrack.records.transaction import Transaction, audited

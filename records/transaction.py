@@ -11,10 +11,10 @@ from sqlmodel import Session, col, select
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Form
+from woundtrack.records.access import Actor, Right
 from woundtrack.records.charts import view_of, visits_from, wound_charts
 from woundtrack.records.clinic import Clinic, stored_settings
-from woundtrack.records.errors import ConflictError, NotFoundError
-from woundtrack.records.inputs import Actor
+from woundtrack.records.errors import ConflictError, NotAllowedError, NotFoundError
 from woundtrack.records.summaries import replace_summaries
 from woundtrack.records.tables import (
     AuditRow,
@@ -175,8 +175,12 @@ class Transaction:
 
 
 @contextmanager
-def audited(clinic: Clinic, actor: Actor, action: str) -> Iterator[Transaction]:
+def audited(
+    clinic: Clinic, actor: Actor, action: str, needs: Right = Right.CARE
+) -> Iterator[Transaction]:
     """Writes one audit row for each patient that the call touches, or one with no patient."""
+    if not actor.may(needs):
+        raise NotAllowedError
     with Session(clinic.engine, expire_on_commit=False) as session:
         transaction = Transaction(session, clinic, actor, action)
         yield transaction

@@ -6,11 +6,12 @@ from sqlmodel import col, update
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Findings
+from woundtrack.records.access import Actor
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import ConflictError, InvalidError
 from woundtrack.records.filings import check_counted_once
-from woundtrack.records.inputs import Actor, PhotoRole, VisitDetails
+from woundtrack.records.inputs import PhotoRole, VisitDetails
 from woundtrack.records.revisions import confirm_latest
 from woundtrack.records.tables import PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited

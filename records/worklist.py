@@ -9,9 +9,9 @@ from sqlmodel import col, false, func, select, true
 from woundtrack.core.healing.concerns import Concern, schedule_concerns
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.series import Method
+from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.inputs import Actor
 from woundtrack.records.patients import matches
 from woundtrack.records.summaries import CALM_RANK
 from woundtrack.records.tables import PatientRow, SparkPoint, SummaryRow, WoundRow

@@ -5,10 +5,11 @@ from datetime import date
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.wording import format_day
+from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_day, check_within_wound, start_of, visit_days
-from woundtrack.records.inputs import Actor, WoundDetails, WoundState
+from woundtrack.records.inputs import WoundDetails, WoundState
 from woundtrack.records.tables import WoundRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Wound

@@ -4,11 +4,12 @@ from datetime import date
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import WoundType
+from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import birth_of, check_day, check_within_wound, visit_days
 from woundtrack.records.errors import InvalidError
-from woundtrack.records.inputs import Actor, PatientState, Stage, WoundDetails
+from woundtrack.records.inputs import PatientState, Stage, WoundDetails
 from woundtrack.records.tables import PatientRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Staging, Wound, WoundChart

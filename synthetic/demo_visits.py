@@ -12,14 +12,15 @@ from woundtrack.core.labels import LabelMap
 from woundtrack.core.measurement import measure
 from woundtrack.core.photo import open_photo
 from woundtrack.records import patients, photos, regions, revisions, visits, wound_states, wounds
+from woundtrack.records.access import Actor, Role
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.inputs import Actor, Correction, PhotoRole, VisitDetails, WoundState, new_id
+from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails, WoundState, new_id
 from woundtrack.records.views import Visit
 from woundtrack.synthetic.demo_stories import Look, Seen, Story
 from woundtrack.synthetic.scene import Scene, render
 from woundtrack.synthetic.spec import SceneSpec, WoundSpec
 
-NURSE = Actor("Demo nurse")
+NURSE = Actor("Demo nurse", Role.NURSE)
 PHOTO_SIZE = (1024, 768)
 WOUND_SPACING_CM = 4.5
 ONSET_DAYS_BEFORE = 10

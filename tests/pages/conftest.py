@@ -6,7 +6,7 @@ import pytest
 
 from tests.browser import chromium, new_page, serve
 from tests.pages.nurse import Nurse
-from tests.records.builders import NURSE
+from tests.records.builders import ADMINISTRATOR
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.inputs import ClinicSettings
 from woundtrack.records.settings import update_settings
@@ -16,7 +16,7 @@ from woundtrack.records.settings import update_settings
 def clinic(tmp_path_factory):
     """The records that the server shows, on the real clock."""
     clinic = open_clinic(tmp_path_factory.mktemp("served"))
-    update_settings(clinic, NURSE, ClinicSettings(time_zone="UTC"))
+    update_settings(clinic, ADMINISTRATOR, ClinicSettings(time_zone="UTC"))
     yield clinic
     clinic.engine.dispose()
 

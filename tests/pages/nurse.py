@@ -5,9 +5,9 @@ from datetime import date
 from playwright.sync_api import Locator, Page, expect
 
 from tests.browser import wait_until
+from woundtrack.records.access import system_actor
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.drafts import load_draft
-from woundtrack.records.inputs import system_actor
 
 
 class Nurse:

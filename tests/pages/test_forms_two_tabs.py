@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from tests.pages.nurse import Nurse
 from tests.records.builders import SCALE, TODAY, add_visit, add_wound, areas, chart, squares, upload
 from woundtrack.core.healing.findings import Findings
+from woundtrack.records.access import system_actor
 from woundtrack.records.drafts import save_draft
-from woundtrack.records.inputs import Correction, system_actor
+from woundtrack.records.inputs import Correction
 from woundtrack.records.revisions import save_revision
 
 PAIN = "Pain, 0 to 10"

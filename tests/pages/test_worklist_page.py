@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from tests.records.builders import NURSE, add_patient, add_visit, add_wound
+from tests.records.builders import ADMINISTRATOR, add_patient, add_visit, add_wound
 from woundtrack.records.settings import update_settings
 
 
@@ -60,5 +60,5 @@ def test_settings(nurse, clinic):
     nurse.press("Save settings")
     nurse.sees("Settings saved")
     after = clinic.settings
-    update_settings(clinic, NURSE, before)
+    update_settings(clinic, ADMINISTRATOR, before)
     assert (after.palette, after.rules.venous_target_pct, after.time_zone) == ("study", 45, "UTC")

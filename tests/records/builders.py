@@ -14,16 +14,11 @@ from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.measurement import measure
 from woundtrack.core.scale import Scale
 from woundtrack.records import patients, photos, visits, wounds
-from woundtrack.records.inputs import (
-    Actor,
-    PatientDetails,
-    PhotoRole,
-    VisitDetails,
-    WoundDetails,
-    new_id,
-)
+from woundtrack.records.access import Actor, Role
+from woundtrack.records.inputs import PatientDetails, PhotoRole, VisitDetails, WoundDetails, new_id
 
-NURSE, OTHER_NURSE = Actor("Nurse A"), Actor("Nurse B")
+NURSE, OTHER_NURSE = Actor("Nurse A", Role.NURSE), Actor("Nurse B", Role.NURSE)
+ADMINISTRATOR = Actor("Administrator A", Role.ADMINISTRATOR)
 TODAY = date(2026, 3, 31)
 SCALE = Scale("ruler", ((0.1, 0, 0), (0, 0.1, 0), (0, 0, 1)), ((0, 0), (10, 0)))
 _serial = count(1)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.records.builders import NURSE, Clock, add_wound
+from tests.records.builders import ADMINISTRATOR, Clock, add_wound
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.inputs import ClinicSettings
 from woundtrack.records.settings import update_settings
@@ -12,7 +12,7 @@ from woundtrack.records.settings import update_settings
 def open_empty_clinic(tmp_path_factory):
     """Copies one migrated folder, which is quicker than migrating each."""
     template = open_clinic(tmp_path_factory.mktemp("template"))
-    update_settings(template, NURSE, ClinicSettings(time_zone="UTC"))
+    update_settings(template, ADMINISTRATOR, ClinicSettings(time_zone="UTC"))
     template.engine.dispose()
 
     def open_copy():

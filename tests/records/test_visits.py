@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from tests.records.builders import (
+    ADMINISTRATOR,
     NURSE,
     OTHER_NURSE,
     TODAY,
@@ -70,7 +71,7 @@ def test_impossible_days_are_refused_by_field(clinic, day, words):
 
 def test_today_follows_the_clinics_time_zone(clinic, wound):
     clinic.clock.now = datetime(2026, 3, 31, 20, tzinfo=UTC)
-    update_settings(clinic, NURSE, ClinicSettings(time_zone="Pacific/Auckland"))
+    update_settings(clinic, ADMINISTRATOR, ClinicSettings(time_zone="Pacific/Auckland"))
     assert add_visit(clinic, wound, date(2026, 4, 1), pain=1).details.day == clinic.today()
 
 

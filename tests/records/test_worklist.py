@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from tests.records.builders import (
+    ADMINISTRATOR,
     NURSE,
     SCALE,
     TODAY,
@@ -77,7 +78,7 @@ def test_new_settings_judge_every_wound_again(clinic, wound):
     add_visit(clinic, wound, ago(12), 20)
     add_visit(clinic, wound, ago(5), 30)
     changes = {"rules": Rules(growth_pct=100, growth_cm2=6), "review_days": 3}
-    update_settings(clinic, NURSE, clinic.settings.model_copy(update=changes))
+    update_settings(clinic, ADMINISTRATOR, clinic.settings.model_copy(update=changes))
     assert [c.kind for c in get_worklist(clinic, NURSE).items[0].concerns] == ["overdue"]
 
 
@@ -108,8 +109,10 @@ def test_the_clinic_works_while_settings_are_applied_and_a_cut_off_run_is_finish
 
     monkeypatch.setattr(settings, "sleep", read_and_stop)
     with pytest.raises(SystemExit):
-        update_settings(clinic, NURSE, clinic.settings.model_copy(update={"review_days": 3}))
-    settings.rebuild_stale_summaries(clinic, NURSE)
+        update_settings(
+            clinic, ADMINISTRATOR, clinic.settings.model_copy(update={"review_days": 3})
+        )
+    settings.rebuild_stale_summaries(clinic, ADMINISTRATOR)
     assert get_worklist(clinic, NURSE).overdue == settings.WOUNDS_AT_A_TIME + 1
 
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.records.builders import NURSE, add_patient
+from tests.records.builders import ADMINISTRATOR, NURSE, add_patient
 from woundtrack.core.errors import InputError
 from woundtrack.dashboard.body_map.sites import site_at
 from woundtrack.records.clinic import open_clinic
@@ -97,7 +97,10 @@ def test_an_interrupted_start_leaves_no_demo_and_a_finished_one_is_kept(tmp_path
         (lambda clinic: search_patients(clinic, NURSE), False),
         (add_patient, True),
         (lambda clinic: save_draft(clinic, NURSE, "form", {"pain": 1}), True),
-        (lambda clinic: update_settings(clinic, NURSE, ClinicSettings(review_days=3)), True),
+        (
+            lambda clinic: update_settings(clinic, ADMINISTRATOR, ClinicSettings(review_days=3)),
+            True,
+        ),
     ],
 )
 def test_an_old_demo_is_made_again_unless_it_holds_someones_work(tmp_path, monkeypatch, use, kept):

@@ -1,0 +1,5 @@
+"""UNWRITTEN."""
+
+import typer
+
+commands = typer.Typer()

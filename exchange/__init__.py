@@ -1,0 +1,1 @@
+"""What enters and leaves a clinic: spreadsheets, PDF, FHIR and data sets."""
