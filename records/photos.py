@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime
 from io import BytesIO
 from typing import Literal
@@ -11,16 +12,17 @@ from PIL import Image
 from sqlmodel import col, select
 
 from woundtrack.core.assessment import Assessment
+from woundtrack.core.errors import InputError
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.photo import Photo, open_photo
 from woundtrack.records.access import Actor
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import MissingFileError
-from woundtrack.records.files import checksum_of
+from woundtrack.records.files import FileStore, checksum_of
 from woundtrack.records.filings import check_counted_once, holders
 from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails
 from woundtrack.records.photo_views import are_rivals
-from woundtrack.records.revisions import append, prepare
+from woundtrack.records.revisions import Prepared, append, prepare
 from woundtrack.records.tables import PhotoRow, VisitRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Filing, Visit
@@ -34,6 +36,17 @@ JPEG_QUALITY = 88
 UNSET_CLOCK_DAY = date(2001, 1, 1)
 
 
+@dataclass(frozen=True)
+class PreparedPhoto:
+    """A photo that is measured and stored, and that no row names yet."""
+
+    original_file: str
+    display_file: str
+    thumbnail_file: str
+    taken_at: datetime | None
+    revision: Prepared
+
+
 def add_photo(
     clinic: Clinic,
     actor: Actor,
@@ -45,41 +58,70 @@ def add_photo(
     role: PhotoRole = PhotoRole.MEASURED,
     opened: Photo | None = None,
 ) -> Visit:
-    """Begins the visit if it is new. A photo that held the role before becomes an extra.
+    """`prepare_photo`, then `file_photo`."""
+    prepared = prepare_photo(clinic.files, original, assessment, opened)
+    with audited(clinic, actor, "add photo") as tx:
+        return tx.visit(file_photo(tx, photo_id, visit_id, wound_id, prepared, role))
 
-    A file that the visit already holds is not added again.
+
+def prepare_photo(
+    files: FileStore, original: bytes, assessment: Assessment | None, opened: Photo | None = None
+) -> PreparedPhoto:
+    """Slow, so call it outside any transaction.
+
     Without an assessment, revision 0 is empty. Passing the `opened` photo saves decoding it again.
     """
-    photo, files = opened or open_photo(original), clinic.files
+    photo = opened or open_photo(original)
     found = Correction(LabelMap.empty(photo.size), None)
     if assessment:
         found = Correction(assessment.labels, assessment.scale)
-    prepared = prepare(files, found, assessment)
+    if found.labels.photo_size != photo.size:
+        raise InputError("This outline was drawn on a photo of another size.")
+    revision = prepare(files, found, assessment)
     display = Image.fromarray(photo.overview(DISPLAY_PIXELS))
     thumbnail = display.copy()
     thumbnail.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
-    stored = [files.put(content) for content in (original, _jpeg(display), _jpeg(thumbnail))]
-    with audited(clinic, actor, "add photo") as tx:
-        draft_visit(tx, visit_id, wound_id, VisitDetails())
-        visit = tx.editable(VisitRow, visit_id)
-        repeated = any(row.original_file == stored[0] for row in _photo_rows(tx, visit_id))
-        if not (tx.existing(PhotoRow, photo_id, visit_id=visit_id) or repeated):
-            row = PhotoRow(
-                id=photo_id,
-                visit_id=visit_id,
-                role=role,
-                size=photo.size,
-                taken_on=_day_taken(tx, photo.taken_at),
-                added_by=actor.name,
-                added_at=tx.now,
-                original_file=stored[0],
-                display_file=stored[1],
-                thumbnail_file=stored[2],
-            )
-            make_way_for(tx, row)
-            tx.save(row)
-            append(tx, row, 0, prepared, confirmed=False)
-        return tx.visit(visit)
+    return PreparedPhoto(
+        files.put(original),
+        files.put(_jpeg(display)),
+        files.put(_jpeg(thumbnail)),
+        photo.taken_at,
+        revision,
+    )
+
+
+def file_photo(
+    tx: Transaction,
+    photo_id: str,
+    visit_id: str,
+    wound_id: str,
+    photo: PreparedPhoto,
+    role: PhotoRole = PhotoRole.MEASURED,
+) -> VisitRow:
+    """Begins the visit if it is new. A photo that held the role before becomes an extra.
+
+    A file that the visit already holds is not added again.
+    """
+    draft_visit(tx, visit_id, wound_id, VisitDetails())
+    visit = tx.editable(VisitRow, visit_id)
+    repeated = any(row.original_file == photo.original_file for row in _photo_rows(tx, visit_id))
+    if not (tx.existing(PhotoRow, photo_id, visit_id=visit_id) or repeated):
+        row = PhotoRow(
+            id=photo_id,
+            visit_id=visit_id,
+            role=role,
+            size=photo.revision.photo_size,
+            taken_on=day_taken(tx, photo.taken_at),
+            added_by=tx.actor.name,
+            added_at=tx.now,
+            original_file=photo.original_file,
+            display_file=photo.display_file,
+            thumbnail_file=photo.thumbnail_file,
+        )
+        make_way_for(tx, row)
+        tx.save(row)
+        append(tx, row, 0, photo.revision, confirmed=False)
+    return visit
 
 
 def set_role(clinic: Clinic, actor: Actor, photo_id: str, role: PhotoRole) -> Visit:
@@ -172,7 +214,7 @@ def _photo_rows(tx: Transaction, visit_id: str) -> list[PhotoRow]:
     return [row for row in rows if not row.void_reason]
 
 
-def _day_taken(tx: Transaction, taken_at: datetime | None) -> date | None:
+def day_taken(tx: Transaction, taken_at: datetime | None) -> date | None:
     """A time with no zone is taken as the clinic's. A day that cannot be right is unknown."""
     if taken_at is None:
         return None
