@@ -9,6 +9,7 @@ from woundtrack.core.photo import open_photo
 from woundtrack.dashboard import session
 from woundtrack.dashboard.figures import show_advice, show_doubt, show_figures, show_no_wound
 from woundtrack.dashboard.text import plain
+from woundtrack.records.model_sets import active_models
 
 SHOWN_SIDE = 1000
 
@@ -26,10 +27,11 @@ if upload is None:
 if st.session_state.get("analysed", [None])[0] != upload.file_id:
     try:
         photo = open_photo(upload.getvalue(), upload.name)
+        found = analyze(photo, models=active_models(session.clinic()))
     except InputError as error:
         st.error(plain(error))
         st.stop()
-    st.session_state["analysed"] = upload.file_id, photo.overview(SHOWN_SIDE), analyze(photo)
+    st.session_state["analysed"] = upload.file_id, photo.overview(SHOWN_SIDE), found
 _, pixels, assessment = st.session_state["analysed"]
 
 palette = session.palette()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from woundtrack.core.healing.findings import Choice
+from woundtrack.records.errors import NotAllowedError
 
 
 class Role(Choice):
@@ -42,6 +43,11 @@ class Actor:
 
     def may(self, right: Right) -> bool:
         return right in _RIGHTS[self.role]
+
+    def require(self, right: Right) -> None:
+        """For work that comes before `audited`, which checks for itself."""
+        if not self.may(right):
+            raise NotAllowedError
 
 
 def system_actor() -> Actor:

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError, field_validator
 from tzlocal import get_localzone_name
 
 from woundtrack.core.healing.course import Rules
@@ -104,6 +104,14 @@ ReviewDays = Annotated[int, Field(ge=1, le=365)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
+class ChosenModelSet(Form):
+    model_config = ConfigDict(str_strip_whitespace=False)
+
+    name: str
+    """Of its folder."""
+    version: str
+
+
 class ClinicSettings(Form):
     time_zone: Annotated[str, AfterValidator(_known_zone)] = Field(
         default_factory=lambda: get_localzone_name() or "UTC"
@@ -111,6 +119,8 @@ class ClinicSettings(Form):
     review_days: ReviewDays = 7
     palette: Palette = Palette.CLINICAL
     rules: Rules = Rules()
+    model_set: ChosenModelSet | None = None
+    """The shipped set, if none is given. Only `switch_model_set` changes it."""
 
 
 class PatientDetails(Form):

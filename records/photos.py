@@ -15,7 +15,7 @@ from woundtrack.core.assessment import Assessment
 from woundtrack.core.errors import InputError
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.photo import Photo, open_photo
-from woundtrack.records.access import Actor
+from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import MissingFileError
 from woundtrack.records.files import FileStore, checksum_of
@@ -59,6 +59,7 @@ def add_photo(
     opened: Photo | None = None,
 ) -> Visit:
     """`prepare_photo`, then `file_photo`."""
+    actor.require(Right.CARE)
     prepared = prepare_photo(clinic.files, original, assessment, opened)
     with audited(clinic, actor, "add photo") as tx:
         return tx.visit(file_photo(tx, photo_id, visit_id, wound_id, prepared, role))

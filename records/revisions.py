@@ -11,7 +11,7 @@ from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Box, Size
 from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.measurement import measure
-from woundtrack.records.access import Actor
+from woundtrack.records.access import Actor, Right
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import ConflictError, NotFoundError
@@ -43,6 +43,7 @@ def save_revision(
 
     Trends keep the last confirmed revision until this one is confirmed, here or with its visit.
     """
+    actor.require(Right.CARE)
     prepared = prepare(clinic.files, correction)
     with audited(clinic, actor, "correct outline") as tx:
         photo = tx.editable(PhotoRow, photo_id)

@@ -17,6 +17,7 @@ def update_settings(clinic: Clinic, actor: Actor, settings: ClinicSettings) -> N
     """New rules or a new interval judge every open wound again, which is slow in a large clinic."""
     with audited(clinic, actor, "edit settings", Right.ADMINISTER) as tx:
         old = tx.settings
+        settings = settings.model_copy(update={"model_set": old.model_set})
         tx.session.merge(SettingsRow(settings=settings))
         if (old.rules, old.review_days) != (settings.rules, settings.review_days):
             tx.session.exec(update(SummaryRow).values(stale=True))
