@@ -30,6 +30,7 @@ def sqlite_engine(path: Path) -> Engine:
         # No WAL: it can corrupt before SQLite 3.51.3, and fails on network drives.
         for pragma in ("foreign_keys=ON", "journal_mode=TRUNCATE", "synchronous=FULL"):
             connection.execute(f"PRAGMA {pragma}")
+        connection.execute("PRAGMA secure_delete=ON")  # An erased patient leaves no free page.
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -39,6 +40,14 @@ class FileStore:
         if checksum_of(content) != checksum:
             raise MissingFileError
         return content
+
+    def has(self, checksum: str) -> bool:
+        return bool(self._system.isfile(self._path(checksum)))
+
+    def remove(self, checksum: str) -> None:
+        """Other rows may name the same file: call `Transaction.discard_files`, which checks."""
+        with suppress(FileNotFoundError):
+            self._system.rm_file(self._path(checksum))
 
     def _path(self, checksum: str) -> str:
         return f"{self._root}/{checksum[:2]}/{checksum}"

@@ -31,7 +31,10 @@ class SettingsRow(SQLModel, table=True):
 
 
 class AuditRow(SQLModel, table=True):
-    """Holds ids but no identity and no foreign key, so it can outlive an erased patient."""
+    """Holds ids but no identity and no foreign key, so it can outlive an erased patient.
+
+    Triggers refuse every change and deletion. A migration that copies the table must remake them.
+    """
 
     __tablename__ = "audit"
     id: int | None = Field(default=None, primary_key=True)
@@ -115,8 +118,8 @@ class PhotoRow(Filed, table=True):
     added_by: str
     added_at: datetime
     original_file: str = Field(index=True)
-    display_file: str
-    thumbnail_file: str
+    display_file: str = Field(index=True)
+    thumbnail_file: str = Field(index=True)
 
 
 class RevisionRow(SQLModel, table=True):
@@ -126,10 +129,18 @@ class RevisionRow(SQLModel, table=True):
     photo_id: str = Field(foreign_key="photo.id", primary_key=True)
     number: int = Field(primary_key=True)
     result: Result = json_field(Result)
-    labels_file: str
+    labels_file: str = Field(index=True)
     confirmed: bool
     saved_by: str
     saved_at: datetime
+
+
+class DiscardedRow(SQLModel, table=True):
+    """A file to remove unless a row names it. Kept until then, so that a crash forgets none."""
+
+    __tablename__ = "discarded"
+    id: int | None = Field(default=None, primary_key=True)
+    checksum: str
 
 
 class DraftRow(SQLModel, table=True):

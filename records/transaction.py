@@ -1,12 +1,13 @@
 """The one way into the database: a call's work, audit rows and summaries commit together."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import event
 from sqlmodel import Session, col, select
 
 from woundtrack.core.errors import InputError
@@ -15,6 +16,7 @@ from woundtrack.records.access import Actor, Right
 from woundtrack.records.charts import view_of, visits_from, wound_charts
 from woundtrack.records.clinic import Clinic, stored_settings
 from woundtrack.records.errors import ConflictError, NotAllowedError, NotFoundError
+from woundtrack.records.named_files import check_new_files, queue_for_removal, remove_discarded
 from woundtrack.records.summaries import replace_summaries
 from woundtrack.records.tables import (
     AuditRow,
@@ -41,6 +43,8 @@ class Transaction:
         self._changed_patients: set[str] = set()
         # The session holds rows weakly, and would fetch a dropped one again.
         self._rows: list[Filed] = []
+        self._engine, self._discards = clinic.engine, False
+        event.listen(session, "before_flush", lambda on, *_: check_new_files(on, clinic.files))
 
     @property
     def zone(self) -> ZoneInfo:
@@ -158,6 +162,11 @@ class Transaction:
         patient = self.session.get_one(PatientRow, patient_id)
         replace_summaries(self.session, patient_id, self.charts(patient))
 
+    def discard_files(self, checksums: Iterable[str]) -> None:
+        """Once this commits, remove each of these files that no row names any more."""
+        queue_for_removal(self.session, checksums)
+        self._discards = True
+
     def commit(self) -> None:
         for patient_id in self._changed_patients:
             self.rebuild_summaries(patient_id)
@@ -172,6 +181,8 @@ class Transaction:
             for patient, subject in (self._subjects or {None: None}).items()
         )
         self.session.commit()
+        if self._discards:
+            remove_discarded(self._engine, self.files)
 
 
 @contextmanager

@@ -21,7 +21,14 @@ def upgrade() -> None:
     with op.batch_alter_table("audit", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_audit_actor"), ["actor"], unique=False)
         batch_op.create_index(batch_op.f("ix_audit_patient_id"), ["patient_id"], unique=False)
+    _make_audit_append_only()
 
+    op.create_table(
+        "discarded",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("checksum", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "change",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -191,7 +198,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     with op.batch_alter_table("photo", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_photo_original_file"), ["original_file"], unique=False)
+        for name in ("original_file", "display_file", "thumbnail_file"):
+            batch_op.create_index(batch_op.f(f"ix_photo_{name}"), [name], unique=False)
         batch_op.create_index(batch_op.f("ix_photo_visit_id"), ["visit_id"], unique=False)
 
     op.create_table(
@@ -209,3 +217,28 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("photo_id", "number"),
     )
+    op.create_index("ix_revision_labels_file", "revision", ["labels_file"])
+
+
+def _make_audit_append_only() -> None:
+    words = "'the audit log is append-only'"
+    if op.get_bind().dialect.name == "sqlite":
+        for name, when in {
+            "update": "UPDATE ON audit",
+            "delete": "DELETE ON audit",
+            # INSERT OR REPLACE deletes without firing the trigger above.
+            "replace": "INSERT ON audit WHEN EXISTS (SELECT 1 FROM audit WHERE id = NEW.id)",
+        }.items():
+            op.execute(
+                f"CREATE TRIGGER audit_no_{name} BEFORE {when} "
+                f"BEGIN SELECT RAISE(ABORT, {words}); END"
+            )
+    else:
+        op.execute(
+            "CREATE OR REPLACE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS "
+            f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = {words}; END $$"
+        )
+        op.execute(
+            "CREATE TRIGGER audit_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON audit "
+            "FOR EACH STATEMENT EXECUTE FUNCTION refuse_audit_change()"
+        )
