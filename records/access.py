@@ -53,6 +53,8 @@ class Actor:
 def system_actor() -> Actor:
     """The operating system's user, who can read the data folder anyway."""
     try:
-        return Actor(getpass.getuser(), Role.ADMINISTRATOR)
+        name = getpass.getuser()
     except (KeyError, OSError):  # A container may run as a user with no name.
-        return Actor("unnamed user", Role.ADMINISTRATOR)
+        name = "unnamed"
+    # No account's name has brackets.
+    return Actor(f"{name} (system user)", Role.ADMINISTRATOR)
