@@ -67,8 +67,13 @@ def draw_prop(rng: np.random.Generator) -> Rgba:
     if kind < 0.2:
         return card_sprite(100).rgba.copy()
     if kind < 0.4:
-        return square_sprite(_random_square(rng), 100).rgba
+        return draw_square(rng)
     return _pick(rng, tuple(PROPS.values()))(rng).rgba
+
+
+def draw_square(rng: np.random.Generator) -> Rgba:
+    """The four-colour marker, in a random order and print."""
+    return square_sprite(_random_square(rng), 100).rgba
 
 
 def _pick(rng: np.random.Generator, options: tuple[Option, ...]) -> Option:

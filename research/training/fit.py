@@ -1,40 +1,24 @@
 """The stages of training, as Lightning loops."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import lightning
 import numpy as np
 import torch
-from lightning.pytorch.callbacks import ModelCheckpoint
-from lightning.pytorch.loggers import CSVLogger
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader
 
 from woundtrack.research.training.backbone import Backbone
 from woundtrack.research.training.head import Head
+from woundtrack.research.training.loop import Example, Examples, run_loop
 from woundtrack.research.training.loss import segmentation_loss
 from woundtrack.research.training.recipe import Stage, Tuning
 from woundtrack.research.training.sampling import Sampler
 
-Example = dict[str, np.ndarray]
-
 # Each block learns this much more slowly than the one after it.
 BLOCK_RATE_DECAY = 0.85
-
-
-class _Examples(Dataset[Example]):
-    def __init__(self, count: int, example: Callable[[int], Example]) -> None:
-        self._count = count
-        self._example = example
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, index: int) -> Example:
-        return self._example(index)
 
 
 class _Fitting(lightning.LightningModule):
@@ -50,7 +34,7 @@ class _Fitting(lightning.LightningModule):
         return [{"params": self.head.parameters(), "lr": self.stage.learning_rate}]
 
     def train_dataloader(self) -> DataLoader[Example]:
-        return DataLoader(_Examples(self.stage.views, self.example), self.stage.batch, shuffle=True)
+        return DataLoader(Examples(self.stage.views, self.example), self.stage.batch, shuffle=True)
 
     def loss(self, pixels: Tensor, features: Tensor, planes: Tensor) -> Tensor:
         wound, tissue = self.head(pixels, features)
@@ -71,16 +55,7 @@ class _Fitting(lightning.LightningModule):
         return {"optimizer": optimiser, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def run(self, folder: Path) -> None:
-        """Goes on from the checkpoint in `folder`, if there is one."""
-        checkpoint = folder / "last.ckpt"
-        trainer = lightning.Trainer(
-            max_epochs=self.stage.epochs,
-            devices=1,
-            logger=CSVLogger(folder, name="curves"),
-            callbacks=[ModelCheckpoint(folder, checkpoint.stem, enable_version_counter=False)],
-            enable_model_summary=False,
-        )
-        trainer.fit(self.train(), ckpt_path=checkpoint if checkpoint.exists() else None)
+        run_loop(self, folder, self.stage.epochs)
 
 
 class HeadFitting(_Fitting):

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -18,14 +18,15 @@ from pydantic import (
 from woundtrack.core.errors import InputError
 from woundtrack.models.manifest import Geometry
 
-SHIPPED_RECIPE = Path(__file__).parents[1] / "recipes" / "shipped.toml"
+RECIPES = Path(__file__).parents[1] / "recipes"
+SHIPPED_RECIPE = RECIPES / "shipped.toml"
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Source(_Section):
+class Source(Section):
     """Where some of the training views come from."""
 
     name: str
@@ -38,7 +39,7 @@ class Source(_Section):
     """Ids whose labels would mislead."""
 
 
-class Stage(_Section):
+class Stage(Section):
     views: PositiveInt
     """In each epoch."""
     epochs: PositiveInt
@@ -58,7 +59,7 @@ class Tuning(Stage):
     frozen_blocks: NonNegativeInt
 
 
-class Recipe(_Section):
+class Recipe(Section):
     name: str
     seed: NonNegativeInt
     pretrained: str
@@ -80,9 +81,16 @@ class Recipe(_Section):
         return self
 
 
+Read = TypeVar("Read", bound=BaseModel)
+
+
 def read_recipe(path: Path) -> Recipe:
+    return read_toml(path, Recipe)
+
+
+def read_toml(path: Path, form: type[Read]) -> Read:
     try:
-        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return form.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error

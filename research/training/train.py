@@ -1,6 +1,5 @@
 """From a data folder and a recipe to a model set."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from woundtrack.research.training.backbone import Backbone, export_backbone
 from woundtrack.research.training.cache import cache_views
 from woundtrack.research.training.fit import BackboneTuning, HeadFitting
 from woundtrack.research.training.head import Head, export_head
+from woundtrack.research.training.loop import key_of
 from woundtrack.research.training.recipe import Recipe
 from woundtrack.research.training.sampling import SYNTHETIC, Sampler
 
@@ -25,7 +25,7 @@ def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
     """`work` keeps features and checkpoints, so the same command resumes a stopped run."""
     sample = Sampler(data, recipe)
     # What the pipeline does with the networks does not change how they are trained.
-    work /= _key(
+    work /= key_of(
         recipe.model_dump_json(exclude={"geometry", "name", "refit"}), sample.fingerprint()
     )
     for folder in (work, out):
@@ -42,9 +42,9 @@ def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
 
     export_backbone(backbone, out / BACKBONE)
     if refit := recipe.refit:
-        views = work / f"views-{_key(refit.views, refit.weights)}.npy"
+        views = work / f"views-{key_of(refit.views, refit.weights)}.npy"
         cached = cache_views(Sampler(data, recipe, refit), refit.views, out / BACKBONE, views)
-        HeadFitting(head, refit, cached).run(work / f"refit-{_key(refit)}")
+        HeadFitting(head, refit, cached).run(work / f"refit-{key_of(refit)}")
     export_head(head, out / HEAD)
     save_file(head.state_dict(), out / TRAINABLE_HEAD)
     network = (BACKBONE, HEAD)
@@ -53,7 +53,3 @@ def train(data: Path, recipe: Recipe, out: Path, work: Path) -> None:
     published = {s.name for s in recipe.sources if not s.model_labelled} - {SYNTHETIC}
     validation = [case for name in sorted(published) for case in read_cases(data / name, "val")]
     replace(manifest, calibration=calibrate(validation, ModelSet(out))).write(out)
-
-
-def _key(*inputs: object) -> str:
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]

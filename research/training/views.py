@@ -33,7 +33,7 @@ class View:
 
 def random_view(photo: View, side: int, wide: bool, rng: Generator, donor: View | None) -> View:
     """`donor` is a photo whose wound is pasted over this one's."""
-    view = _cut(photo, *(_wide_window if wide else _close_window)(photo, rng), side, rng)
+    view = cut(photo, *(_wide_window if wide else _close_window)(photo, rng), side, rng)
     if donor is not None:
         view = _graft(view, donor, rng)
     pixels = view.pixels
@@ -70,7 +70,7 @@ def _close_window(photo: View, rng: Generator) -> tuple[np.ndarray, float]:
     return corner + extent / 2 + rng.normal(0, 0.06, 2) * span, span
 
 
-def _cut(photo: View, centre: np.ndarray, span: float, side: int, rng: Generator) -> View:
+def cut(photo: View, centre: np.ndarray, span: float, side: int, rng: Generator) -> View:
     """A window turned and flipped at random. Past the photo's edge it shows a mirror image."""
     angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.4 else rng.integers(4) * np.pi / 2
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
@@ -128,9 +128,15 @@ def _graft(view: View, donor: View, rng: Generator) -> View:
 
 def _add_prop(view: View, rng: Generator) -> View:
     """A marker, ruler, glove or red thing, which is never wound."""
+    return paste(view, draw_prop(rng), (0.12, 0.7), rng)
+
+
+def paste(
+    view: View, sprite: np.ndarray, shares: tuple[float, float], rng: Generator, label: int = 0
+) -> View:
+    """An RGBA sprite, between two shares of the view's side across, unless it hides the wound."""
     side = len(view.pixels)
-    sprite = draw_prop(rng)
-    zoom = side * _log_uniform(rng, 0.12, 0.7) / max(sprite.shape)
+    zoom = side * _log_uniform(rng, *shares) / max(sprite.shape)
     small = cv2.resize(sprite, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     middle = np.array(small.shape[1::-1]) / 2
     matrix = cv2.getRotationMatrix2D(tuple(middle), rng.uniform(0, 360), 1)
@@ -140,4 +146,4 @@ def _add_prop(view: View, rng: Generator) -> View:
     if (opacity * view.wound).sum() > 0.15 * view.wound.sum():
         return view
     shaded = to_pixels(placed[..., :3] * rng.uniform(0.7, 1))
-    return _blend(view, View.of(shaded, np.zeros((side, side), np.uint8)), opacity)
+    return _blend(view, View.of(shaded, np.full((side, side), label, np.uint8)), opacity)

@@ -1,0 +1,53 @@
+"""What every Lightning run shares: numbered examples, curves, and going on after a stop."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import lightning
+import numpy as np
+from lightning.pytorch.callbacks import ModelCheckpoint
+from lightning.pytorch.loggers import CSVLogger
+from torch.utils.data import Dataset
+
+Example = dict[str, np.ndarray]
+
+
+class Examples(Dataset[Example]):
+    def __init__(self, count: int, example: Callable[[int], Example]) -> None:
+        self._count = count
+        self._example = example
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> Example:
+        return self._example(index)
+
+
+def key_of(*inputs: object) -> str:
+    """Names the folder of a run, so that one with other inputs never goes on from it."""
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+
+
+def run_loop(
+    module: lightning.LightningModule,
+    folder: Path,
+    epochs: int,
+    callbacks: Sequence[lightning.Callback] = (),
+    devices: int = 1,
+    **options: Any,
+) -> None:
+    """Goes on from the checkpoint in `folder`, if there is one. `options` are the Trainer's."""
+    checkpoint = folder / "last.ckpt"
+    last = ModelCheckpoint(folder, checkpoint.stem, enable_version_counter=False)
+    trainer = lightning.Trainer(
+        max_epochs=epochs,
+        devices=devices,
+        logger=CSVLogger(folder, name="curves"),
+        callbacks=[*callbacks, last],
+        enable_model_summary=False,
+        **options,
+    )
+    trainer.fit(module.train(), ckpt_path=checkpoint if checkpoint.exists() else None)
