@@ -29,7 +29,8 @@ class Backbone(nn.Module):
 
     def __init__(self, pretrained: str, taps: Sequence[int]) -> None:
         super().__init__()
-        dino = Dinov2Model.from_pretrained(pretrained)
+        # On a CPU in bf16, plain attention is quicker than the fused kind.
+        dino = Dinov2Model.from_pretrained(pretrained, attn_implementation="eager")
         self.embeddings = dino.embeddings
         self.blocks = dino.encoder.layer[: max(taps)]
         self.taps = taps

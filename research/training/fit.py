@@ -38,7 +38,9 @@ class _Fitting(lightning.LightningModule):
 
     def loss(self, pixels: Tensor, features: Tensor, planes: Tensor) -> Tensor:
         wound, tissue = self.head(pixels, features)
-        loss = segmentation_loss(wound, tissue, planes / 255, self.stage.tissue_weights)
+        loss = segmentation_loss(
+            wound.float(), tissue.float(), planes / 255, self.stage.tissue_weights
+        )
         self.log("loss", loss, prog_bar=True, on_epoch=True, batch_size=len(pixels))
         return loss
 

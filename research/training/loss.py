@@ -29,7 +29,7 @@ def segmentation_loss(
     )
     # Other wound bed is too rare for a batch's Dice to mean anything.
     weights = tissue.new_tensor(tissue_weights)
-    return outline + weights @ tissue_entropy + weights[:3] @ (1 - tissue_dice[:3]) / 3
+    return outline + (weights * tissue_entropy).sum() + (weights * (1 - tissue_dice))[:3].mean()
 
 
 def _dice(overlap: Tensor, both: Tensor, over: tuple[int, ...], smoothing: float) -> Tensor:

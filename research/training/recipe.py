@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -37,6 +37,8 @@ class Source(Section):
     """How many views are at the scale of locating. The others are close-ups."""
     exclude: tuple[str, ...] = ()
     """Ids whose labels would mislead."""
+    ignore: Literal["wound", "tissue"] | None = None
+    """A kind of published mask that would mislead in the whole set."""
 
 
 class Stage(Section):

@@ -1,6 +1,7 @@
 """The recipe's mix of sources as an endless, seeded series of views."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -33,7 +34,7 @@ class Sampler:
         self._sources = recipe.sources
         self._cases = {
             source: [
-                case
+                replace(case, **{source.ignore: None}) if source.ignore else case
                 for case in read_cases(data / source.name, "train", source.model_labelled)
                 if case.id not in source.exclude
             ]

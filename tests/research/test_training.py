@@ -14,10 +14,9 @@ from woundtrack.synthetic import random_spec, render
 
 torch = pytest.importorskip("torch", reason="training needs the research extra")
 
-from safetensors.torch import load_file  # noqa: E402
 from transformers import Dinov2Config, Dinov2Model  # noqa: E402
 
-from woundtrack.research.training.head import Head  # noqa: E402
+from woundtrack.research.training.head import load_head  # noqa: E402
 from woundtrack.research.training.loss import segmentation_loss  # noqa: E402
 from woundtrack.research.training.recipe import SHIPPED_RECIPE, read_recipe  # noqa: E402
 from woundtrack.research.training.sampling import Sampler  # noqa: E402
@@ -68,8 +67,7 @@ def run(*arguments):
 def assert_head_matches_its_onnx(folder):
     pixels = render(random_spec(9, size=(196, 280))).pixels
     outputs = Network([folder / "backbone.onnx", folder / "head.onnx"])(pixels)
-    head = Head(outputs["features"].shape[-1]).eval()
-    head.load_state_dict(load_file(folder / "head.safetensors"))
+    head = load_head(folder / "head.safetensors").eval()
     with torch.no_grad():
         wound, tissue = head(torch.tensor(pixels)[None], torch.tensor(outputs["features"])[None])
     assert wound[0].numpy() == pytest.approx(outputs["wound"], abs=0.01)
