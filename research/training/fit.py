@@ -12,7 +12,7 @@ from torch.utils.data import DataLoader
 
 from woundtrack.research.training.backbone import Backbone
 from woundtrack.research.training.head import Head
-from woundtrack.research.training.loop import Example, Examples, run_loop
+from woundtrack.research.training.loop import Example, Examples, quickest_precision, run_loop
 from woundtrack.research.training.loss import segmentation_loss
 from woundtrack.research.training.recipe import Stage, Tuning
 from woundtrack.research.training.sampling import Sampler
@@ -57,7 +57,7 @@ class _Fitting(lightning.LightningModule):
         return {"optimizer": optimiser, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def run(self, folder: Path) -> None:
-        run_loop(self, folder, self.stage.epochs)
+        run_loop(self, folder, self.stage.epochs, precision=quickest_precision())
 
 
 class HeadFitting(_Fitting):

@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import lightning
 import numpy as np
+import torch
 from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import CSVLogger
 from torch.utils.data import Dataset
@@ -29,6 +30,15 @@ class Examples(Dataset[Example]):
 def key_of(*inputs: object) -> str:
     """Names the folder of a run, so that one with other inputs never goes on from it."""
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+
+
+def quickest_precision() -> Literal["bf16-mixed", "32-true"]:
+    """In hardware, bf16 is several times quicker. Emulated, it is slower."""
+    if torch.cuda.is_available():
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return "bf16-mixed" if native else "32-true"
 
 
 def run_loop(
