@@ -7,7 +7,8 @@ import streamlit as st
 
 from woundtrack.core import wording
 from woundtrack.core.assessment import CHECK_MESSAGE, Advice, Confidence
-from woundtrack.core.measurement import SKIN_BRIDGE_CM, Figures
+from woundtrack.core.healing.readings import lengths_cm, regions_caveat
+from woundtrack.core.measurement import Figures
 from woundtrack.core.palette import Palette
 from woundtrack.dashboard.markup import tissue_bar, tissue_name
 
@@ -37,10 +38,7 @@ def show_figures(
     rows = _tissue_rows(figures, palette) + _size_rows(figures, at_least)
     st.html(f'{tissue_bar(figures.pixels, palette)}<table class="wt-table">{rows}</table>')
     if regions > 1 and figures.dimensions:
-        st.caption(
-            f"Area and perimeter are of the {regions} regions together. Lengths and widths are of "
-            f"the largest, with any part within {SKIN_BRIDGE_CM:g} cm of it."
-        )
+        st.caption(regions_caveat(regions))
 
 
 def _row(heading: str, *cells: str) -> str:
@@ -60,13 +58,7 @@ def _tissue_rows(figures: Figures, palette: Palette) -> str:
 def _size_rows(figures: Figures, at_least: bool) -> str:
     if not (sizes := figures.dimensions):
         return ""
-    lengths = {
-        "Length, head to toe": sizes.length_cm,
-        "Width, across": sizes.width_cm,
-        "Longest axis": sizes.longest_axis_cm,
-        "Width across that axis": sizes.longest_axis_width_cm,
-        "Perimeter": sizes.perimeter_cm,
-    }
     return "".join(
-        _row(name, wording.amount(cm, "cm", at_least=at_least)) for name, cm in lengths.items()
+        _row(name, wording.amount(cm, "cm", at_least=at_least))
+        for name, cm in lengths_cm(sizes).items()
     )

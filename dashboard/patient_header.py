@@ -4,10 +4,10 @@ from html import escape
 
 import streamlit as st
 
-from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor
 from woundtrack.records.views import Patient
+from woundtrack.records.wording import facts_of, status_of
 
 
 def show_patient_header(patient: Patient) -> None:
@@ -16,18 +16,6 @@ def show_patient_header(patient: Patient) -> None:
         spans += f'<span class="wt-tag">{escape(status)}</span>'
     name = anchor(routes.PATIENT.url(patient=patient.id), patient.details.name)
     st.container(key="patient-header").html(f'<div class="wt-patient">{name}{spans}</div>')
-
-
-def facts_of(patient: Patient) -> tuple[str, ...]:
-    details = patient.details
-    return f"Born {format_day(details.born_on)}", f"Record {details.record_number}", details.ward
-
-
-def status_of(patient: Patient) -> str:
-    """Nothing for someone in care."""
-    if patient.void_reason:
-        return "Voided"
-    return f"{patient.state.label} on {format_day(patient.ended_on)}" if patient.ended_on else ""
 
 
 def identity_of(patient: Patient) -> str:

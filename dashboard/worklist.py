@@ -14,10 +14,10 @@ from woundtrack.core.wording import format_area, format_change, format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.charts.sparkline import sparkline
 from woundtrack.dashboard.markup import anchor, concern_list, data_uri, line
-from woundtrack.dashboard.patient_header import facts_of, status_of
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.photos import read_thumbnails
 from woundtrack.records.views import Patient
+from woundtrack.records.wording import facts_of, status_of
 from woundtrack.records.worklist import Worklist, WorklistItem
 
 _THUMBNAIL_SIDE = 160

@@ -6,21 +6,25 @@ from datetime import date
 from woundtrack.core.healing.course import Course
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.healing.series import AreaPoint, Method, Series
+from woundtrack.core.healing.timeline import Event, events_of, lines_of, span_of, when
 from woundtrack.core.wording import format_area, format_change, format_day
 from woundtrack.dashboard.charts.frame import (
     SLATE,
     TEAL,
     VIOLET,
-    Dated,
     Spec,
     layout,
-    span_of,
     value_axis,
     visit_trace,
-    when,
 )
 
 _LOOKS = {Method.TRACED: (TEAL, "circle"), Method.RULER: (VIOLET, "square")}
+_EVENT_SYMBOLS = {
+    Event.DEBRIDEMENT: "triangle-down",
+    Event.CHANGE: "diamond",
+    Event.NO_SCALE: "x",
+    Event.NO_WOUND: "x-open",
+}
 _EVENT_ROW_HEIGHT = 0.07
 
 
@@ -51,8 +55,7 @@ def series_traces(series: Series, sizes_since: date, marker_size: int = 10) -> I
     colour, symbol = _LOOKS[series.method]
     name = series.method.noun.capitalize()
     marker = {"color": colour, "size": marker_size if len(series.points) < 40 else 6}
-    earlier = [point for point in series.points if point.day < sizes_since]
-    for points in (earlier, series.points[len(earlier) :]):
+    for points in lines_of(series, sizes_since):
         if any(point.whole_cm2 is not None for point in points):
             yield _area_trace(name, points) | {
                 "y": [point.whole_cm2 for point in points],
@@ -120,16 +123,8 @@ def _references(series: Series, until: date) -> Iterator[Spec]:
 
 
 def _events(course: Course, traced: Series) -> Iterator[Spec]:
-    gaps = [point for point in traced.points if point.area_cm2 is None]
-    unscaled = [point for point in gaps if point.tracing and point.tracing.figures]
-    kinds: dict[str, tuple[Sequence[Dated], str]] = {
-        "Debridement": ([s for s in course.observations if s.debrided], "triangle-down"),
-        "Model or scale method changed": ([p for p in traced.points if p.changes], "diamond"),
-        "No scale, so no area": (unscaled, "x"),
-        "No wound outlined": ([point for point in gaps if point not in unscaled], "x-open"),
-    }
-    happened = {name: kind for name, kind in kinds.items() if kind[0]}
-    for row, (name, (points, symbol)) in enumerate(happened.items()):
+    for row, (event, points) in enumerate(events_of(course, traced).items()):
+        name, symbol = event.value, _EVENT_SYMBOLS[event]
         yield visit_trace(name, points, [(when(point.day), name) for point in points]) | {
             "y": [row + 0.5] * len(points),
             "yaxis": "y2",

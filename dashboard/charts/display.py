@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from woundtrack.core.healing.timeline import span_of
 from woundtrack.core.palette import Palette
 from woundtrack.dashboard.assets import component
 from woundtrack.dashboard.charts.area import series_traces
-from woundtrack.dashboard.charts.frame import Spec, layout, span_of, value_axis
+from woundtrack.dashboard.charts.frame import Spec, layout, value_axis
 from woundtrack.dashboard.charts.tissue import tissue_traces
 from woundtrack.records.views import WoundChart
 

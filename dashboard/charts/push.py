@@ -3,15 +3,14 @@
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.healing.push import Push
 from woundtrack.core.healing.series import Method
+from woundtrack.core.healing.timeline import span_of, when
 from woundtrack.dashboard.charts.frame import (
     TEAL,
     VIOLET,
     Spec,
     layout,
-    span_of,
     value_axis,
     visit_trace,
-    when,
 )
 
 

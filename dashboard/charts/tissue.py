@@ -1,23 +1,19 @@
 """What the wound bed is made of, as one stacked bar a photo."""
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime, time, timedelta
-from itertools import groupby, pairwise
-from statistics import median
+from collections.abc import Sequence
+from datetime import timedelta
 
 from woundtrack.core import wording
 from woundtrack.core.healing.progress import Progress, TissuePoint
+from woundtrack.core.healing.timeline import Span, bar_slots, span_of, when
 from woundtrack.core.labels import Tissue
 from woundtrack.core.palette import Palette
 from woundtrack.dashboard.charts.frame import (
     SLATE,
-    Span,
     Spec,
     layout,
-    span_of,
     value_axis,
     visit_trace,
-    when,
 )
 
 
@@ -35,7 +31,7 @@ def tissue_figure(progress: Progress, palette: Palette, in_cm2: bool) -> Spec:
 def tissue_traces(
     points: Sequence[TissuePoint], span: Span, palette: Palette, in_cm2: bool = False
 ) -> list[Spec]:
-    slots, tips = list(_slots(points, span)), [_tip(point) for point in points]
+    slots, tips = list(bar_slots(points, span)), [_tip(point) for point in points]
     amounts = [point.cm2 if in_cm2 and point.cm2 else point.bed_pct for point in points]
     return [
         visit_trace(wording.TISSUE_NAMES[tissue], points, tips)
@@ -54,18 +50,6 @@ def tissue_traces(
         }
         for tissue in Tissue
     ]
-
-
-def _slots(points: Sequence[TissuePoint], span: Span) -> Iterator[tuple[datetime, timedelta]]:
-    """Each bar's middle and width. Bars never overlap, and those of one day stand side by side."""
-    counts = {day: len(list(same)) for day, same in groupby(point.day for point in points)}
-    gaps = [(later - earlier).days for earlier, later in pairwise(counts)]
-    widest = min((span[1] - span[0]).days / 14, 0.7 * median(gaps or [7]))
-    for index, (day, count) in enumerate(counts.items()):
-        nearest = min(gaps[max(0, index - 1) : index + 1], default=7)
-        width = timedelta(min(widest * count, 0.9 * nearest)) / count
-        for place in range(count):
-            yield datetime.combine(day, time()) + width * (place - (count - 1) / 2), 0.94 * width
 
 
 def _tip(point: TissuePoint) -> list[str]:

@@ -8,12 +8,12 @@ from woundtrack.core.healing.findings import Form
 from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.forms.voiding import one_step
-from woundtrack.dashboard.patient_header import status_of
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.wound.cautions import warn_of_unconfirmed
 from woundtrack.records.inputs import PatientState, validated
 from woundtrack.records.patients import end_care, get_patient, resume_care
 from woundtrack.records.views import Patient
+from woundtrack.records.wording import status_of
 
 
 class _Ending(Form):

@@ -10,29 +10,18 @@ from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.forms.voiding import show_voided
 from woundtrack.dashboard.markup import anchor, concern_list, line, table
-from woundtrack.dashboard.patient_header import status_of
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.history import list_changes
 from woundtrack.records.inputs import WoundState
 from woundtrack.records.patients import get_patient
 from woundtrack.records.views import Wound, WoundChart
+from woundtrack.records.wording import status_of, wound_facts
 
 
 def show_facts(chart: WoundChart) -> None:
-    wound, details = chart.wound, chart.wound.details
-    staged = wound.stagings[-1] if wound.stagings else None
-    admission = {True: "Present on admission", False: "Not present on admission", None: ""}
-    facts = [
-        details.wound_type.label,
-        staged and f"{staged.stage.label} on {format_day(staged.day)}",
-        details.onset and f"Onset {format_day(details.onset)}",
-        admission[details.present_on_admission],
-        wound.reopened_on and f"Reopened {format_day(wound.reopened_on)}",
-        "Palliative care" if details.palliative else "",
-        chart.due_on and f"Next review {format_day(chart.due_on)}",
-    ]
+    details = chart.wound.details
     notes = line(details.notes, style="wt-note") if details.notes else ""
-    st.html(line(*(fact or "" for fact in facts)) + notes)
+    st.html(line(*wound_facts(chart)) + notes)
 
 
 def show_standing(chart: WoundChart) -> None:

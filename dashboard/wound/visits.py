@@ -5,6 +5,7 @@ from html import escape
 import streamlit as st
 
 from woundtrack.core import wording
+from woundtrack.core.healing.readings import area_at, since_baseline, traced_area
 from woundtrack.core.healing.series import AreaPoint, Method, Phase
 from woundtrack.core.measurement import Figures
 from woundtrack.core.palette import Palette
@@ -78,12 +79,7 @@ def show_visits(chart: WoundChart) -> None:
 
 
 def _frame(visit: Visit, photo: FiledPhoto, thumbnail: bytes | None) -> str:
-    tracing = photo.confirmed.result.tracing if photo.confirmed else None
-    area = "Not measured"
-    if tracing and tracing.area_cm2 is not None:
-        area = wording.format_area(tracing.area_cm2, tracing.at_least)
-    elif tracing:
-        area = "No scale" if tracing.figures else "No wound outlined"
+    area = traced_area(photo.confirmed.result.tracing) if photo.confirmed else "Not measured"
     if photo.role in (PhotoRole.BEFORE_DEBRIDEMENT, PhotoRole.AFTER_DEBRIDEMENT):
         area += f", {photo.role.label.lower()}"
     picture = '<img alt="This photo’s file is missing">'
@@ -115,14 +111,10 @@ def _status(visit: Visit) -> str:
 
 def _area_cells(point: AreaPoint, method: Method, colours: Palette) -> dict[str, str]:
     figures = point.tracing.figures if point.tracing else None
-    area = "No scale" if figures else "No wound outlined"
-    if point.area_cm2 is not None:
-        area = wording.format_area(point.area_cm2, point.at_least)
-    cells = {method.value: area + _small("; ".join(point.changes).capitalize())}
-    if point.is_baseline:
-        cells[f"{method} change"] = "Baseline"
-    elif point.reduction_pct is not None:
-        cells[f"{method} change"] = wording.format_change(point.reduction_pct)
+    cells = {
+        method.value: area_at(point) + _small("; ".join(point.changes).capitalize()),
+        f"{method} change": since_baseline(point),
+    }
     if point.edge_advance_cm is not None:
         cells["advance"] = wording.format_advance(point.edge_advance_cm)
     if figures:
