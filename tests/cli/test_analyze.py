@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from woundtrack.cli.main import app
 from woundtrack.core import analyze
+from woundtrack.core.wording import format_area
 from woundtrack.synthetic import SceneSpec, WoundSpec, render
 
 
@@ -50,7 +51,7 @@ def test_every_file_shows_the_same_result(scene, tmp_path):
     shares = [written[f"{name}_pct"] for name in ("granulation", "slough", "eschar")]
     assert shares == pytest.approx(100 * counts / counts.sum(), abs=1e-3)
     assert written["area_cm2"] == float(row["area_cm2"]) == round(analyze("heel.jpg").area_cm2, 4)
-    assert f"{written['area_cm2']:.2f} cm²" in result.stdout
+    assert format_area(written["area_cm2"]) in result.stdout
 
 
 def test_the_palette_is_a_setting(scene, tmp_path, monkeypatch):

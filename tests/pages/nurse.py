@@ -63,6 +63,7 @@ class Nurse:
     def select(self, label: str, option: str) -> None:
         """A list closes when the page scrolls, so it may need opening again."""
         box = self.page.get_by_role("combobox", name=label)
+        expect(box).to_have_count(1)  # A replaced one lingers until the run ends.
 
         def is_listed():
             box.press("ArrowDown")

@@ -43,10 +43,11 @@ def test_a_half_filled_visit_outlasts_everything_and_refuses_the_impossible(nurs
     nurse.open(f"/new-visit?wound={wound.id}", "New visit")
     nurse.press("Go on without a photo")
     nurse.choose("Pain, 0 to 10", "0")
+    (visit,) = chart(clinic, wound).all_visits
+    nurse.has_draft(f"visit/{visit.id}", "pain")
     page.go_back()
     nurse.sees("still awaits confirmation")
     nurse.press("Go on without a photo")
-    (visit,) = chart(clinic, wound).all_visits
 
     nurse.choose("Signs of infection", "None seen")
     nurse.choose("Tunnels: how many", "1")
@@ -104,6 +105,8 @@ def test_the_second_to_correct_is_told_and_keeps_their_strokes(nurse, page, clin
     editor.press("Save")
     nurse.sees("Nurse B saved a change")
     page.get_by_text("The wound wraps out of sight").click()
+    nurse.has_draft(f"outline/{photo.id}", "wraps_around")
+    nurse.sees("Not saved. Draft kept.")
     editor.press("Save")
     nurse.sees("at least 16.0 cm²")
     assert load_correction(clinic, NURSE, photo.id).labels.to_array()[40, 30] == Tissue.ESCHAR
