@@ -12,6 +12,7 @@ from tzlocal import get_localzone_name
 
 from woundtrack.core.healing.course import Rules
 from woundtrack.core.healing.findings import Choice, Findings, Form, WoundType
+from woundtrack.core.healing.imported import ImportedTracing
 from woundtrack.core.labels import LabelMap
 from woundtrack.core.palette import Palette
 from woundtrack.core.scale import Scale
@@ -173,10 +174,20 @@ class WoundDetails(Form):
         return site[0].upper() + site[1:]
 
 
+class Imported(Form):
+    """What a spreadsheet said of a visit, and no form here can change."""
+
+    confirmed_by: str = Field(default="", max_length=200)
+    """Where it was first recorded."""
+    tracing: ImportedTracing | None = None
+    before_debridement: ImportedTracing | None = None
+
+
 class VisitDetails(Form):
     day: date | None = None
     """May stay unknown until the visit is confirmed."""
     findings: Findings = Findings()
+    imported: Imported | None = None
 
 
 @dataclass(frozen=True, eq=False)

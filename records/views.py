@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from woundtrack.core.healing.concerns import Concern
-from woundtrack.core.healing.course import Course, Observation
+from woundtrack.core.healing.course import Course, Observation, TracedFigures
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.wording import format_day
 from woundtrack.records.inputs import (
@@ -100,6 +100,19 @@ class Visit:
         return tuple(sorted(counted, key=lambda photo: photo.role.rank))
 
     @property
+    def imported_tracings(self) -> dict[PhotoRole, TracedFigures]:
+        """Those that trends use. Each stands until a photo is confirmed in its place."""
+        if not (imported := self.details.imported):
+            return {}
+        taken = {photo.role for photo in self.counted_photos}
+        standing = {}
+        if imported.before_debridement and PhotoRole.BEFORE_DEBRIDEMENT not in taken:
+            standing[PhotoRole.BEFORE_DEBRIDEMENT] = imported.before_debridement
+        if imported.tracing and taken <= {PhotoRole.BEFORE_DEBRIDEMENT}:
+            standing[PhotoRole.MEASURED] = imported.tracing
+        return {role: TracedFigures.of_imported(given) for role, given in standing.items()}
+
+    @property
     def main_photo(self) -> FiledPhoto | None:
         """The measured photo that shows the wound as the visit left it."""
         return self.measured_photos[-1] if self.measured_photos else None
@@ -131,7 +144,7 @@ class Visit:
         """As the healing arithmetic sees it, if it counts."""
         if not (self.counts and self.details.day):
             return None
-        tracings = {
+        tracings = self.imported_tracings | {
             photo.role: photo.confirmed.result.tracing
             for photo in self.counted_photos
             if photo.confirmed

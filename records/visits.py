@@ -11,11 +11,13 @@ from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import ConflictError, InvalidError
 from woundtrack.records.filings import check_counted_once
-from woundtrack.records.inputs import PhotoRole, VisitDetails
+from woundtrack.records.inputs import Imported, PhotoRole, VisitDetails
 from woundtrack.records.revisions import confirm_latest
 from woundtrack.records.tables import PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Visit, VisitChart
+
+_NO_FINDINGS, _NOTHING_IMPORTED = Findings(), (None, Imported())
 
 
 def begin_visit(clinic: Clinic, actor: Actor, visit_id: str, wound_id: str) -> Visit:
@@ -38,7 +40,7 @@ def save_visit(
     """A draft stays a draft. A confirmed visit is corrected, and its history keeps the old."""
     with audited(clinic, actor, "edit visit") as tx:
         row = tx.editable(VisitRow, visit_id)
-        if tx.revise(row, details, based_on):
+        if _revise(tx, row, details, based_on):
             _check(tx, row, complete=row.confirmed_at is not None)
             tx.save(row)
         return tx.visit(row)
@@ -63,7 +65,7 @@ def confirm_visit(
             last = photo.latest
             if revision_numbers is not None and revision_numbers.get(photo.id) != last.number:
                 raise ConflictError(last.saved_by, last.saved_at, row.version)
-        if tx.revise(row, details, based_on) or unconfirmed or not row.confirmed_at:
+        if _revise(tx, row, details, based_on) or unconfirmed or not row.confirmed_at:
             _check(tx, row, complete=True)
             for photo in unconfirmed:
                 confirm_latest(tx, photo.id)
@@ -109,15 +111,26 @@ def draft_visit(tx: Transaction, visit_id: str, wound_id: str, details: VisitDet
     return row
 
 
+def check_complete(details: VisitDetails, has_photo: bool) -> None:
+    if details.day is None:
+        raise InvalidError({"day": "Give the date of the visit."})
+    if details.findings == _NO_FINDINGS and not has_photo and details.imported in _NOTHING_IMPORTED:
+        raise InputError("Add a photo, a measurement or a finding before confirming.")
+    before = details.imported and details.imported.before_debridement
+    if before and details.findings.debrided is False:
+        raise InvalidError({"debrided": "This visit has figures from before a debridement."})
+
+
+def _revise(tx: Transaction, row: VisitRow, details: VisitDetails, based_on: int) -> bool:
+    return tx.revise(row, details.model_copy(update={"imported": row.details.imported}), based_on)
+
+
 def _check(tx: Transaction, row: VisitRow, complete: bool) -> None:
     check_within_wound(tx, row.details.day, tx.get(WoundRow, row.wound_id))
     if not complete:
         return
     visit, findings = tx.visit(row), row.details.findings
-    if row.details.day is None:
-        raise InvalidError({"day": "Give the date of the visit."})
-    if findings == Findings() and not visit.photos:
-        raise InputError("Add a photo, a measurement or a finding before confirming.")
+    check_complete(row.details, bool(visit.photos))
     if findings.debrided is False and any(
         photo.role is not PhotoRole.MEASURED for photo in visit.measured_photos
     ):

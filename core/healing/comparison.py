@@ -140,7 +140,7 @@ def _area_row(
 
 
 def _span_rows(old: TracedFigures, new: TracedFigures) -> Iterator[Row]:
-    sizes = [t.figures.dimensions if t.figures and not t.at_least else None for t in (old, new)]
+    sizes = [None if t.at_least else t.sizes for t in (old, new)]
     headed = [size if t.head_confirmed else None for size, t in zip(sizes, (old, new), strict=True)]
     for label, name, pair in (
         ("Length, head to toe", "length_cm", headed),

@@ -52,12 +52,12 @@ def push_score(seen: Observation) -> Push:
 
 def _size(seen: Observation) -> tuple[int | None, Method | None]:
     findings, tracing = seen.findings, seen.last_tracing
-    figures = tracing.figures if tracing else None
     if findings.worst_tissue is WorstTissue.CLOSED:
-        return None if figures else 0, None  # An outline says that it is not closed.
+        is_open = tracing and tracing.outlined and tracing.area_cm2 != 0
+        return None if is_open else 0, None  # An outline says that it is not closed.
     if findings.length_cm is not None and findings.width_cm is not None:
         return size_points(findings.length_cm, findings.width_cm), Method.RULER
-    sizes = figures.dimensions if figures else None
-    if tracing and sizes and tracing.head_confirmed and not tracing.at_least:
+    sizes = tracing.sizes if tracing and tracing.head_confirmed and not tracing.at_least else None
+    if sizes and sizes.length_cm and sizes.width_cm:
         return size_points(sizes.length_cm, sizes.width_cm), Method.TRACED
     return None, None

@@ -58,6 +58,22 @@ class AreaPoint:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """An area that could decide the four-week target."""
+
+    day_number: int
+    reduction_pct: float
+    at_least: bool
+
+    @property
+    def days_off(self) -> int:
+        return abs(self.day_number - TARGET_DAY)
+
+    def meets(self, target_pct: float) -> bool:
+        return self.reduction_pct >= target_pct
+
+
+@dataclass(frozen=True)
 class FourWeeks:
     target_pct: float
     target_cm2: float
@@ -117,11 +133,10 @@ def area_reduction_pct(baseline_cm2: float, now_cm2: float) -> float:
 
 def edge_advance_cm(earlier: TracedFigures | None, later: TracedFigures | None) -> float | None:
     """Gilman's: the area lost over the mean perimeter."""
-    old, new = (
-        t.figures.dimensions if t and t.figures and not t.at_least else None
-        for t in (earlier, later)
-    )
-    if not (old and new):
+    old, new = (t.sizes if t and not t.at_least else None for t in (earlier, later))
+    if not (old and old.area_cm2 and old.perimeter_cm):
+        return None
+    if not (new and new.area_cm2 and new.perimeter_cm):
         return None
     return (old.area_cm2 - new.area_cm2) / ((old.perimeter_cm + new.perimeter_cm) / 2)
 
@@ -197,19 +212,34 @@ def _baseline(start: AreaPoint, later: Sequence[AreaPoint], target_pct: float | 
     return Baseline(start, latest, reduction, four_weeks)
 
 
+def four_week_readings(start: AreaPoint, later: Sequence[AreaPoint]) -> tuple[Reading, ...]:
+    """The nearest to the due day first, and of two equally near, the later."""
+    assert start.area_cm2
+    readings = (
+        Reading(
+            (p.day - start.day).days, area_reduction_pct(start.area_cm2, p.area_cm2), p.at_least
+        )
+        for p in reversed(later)
+        if p.area_cm2 is not None
+    )
+    near = (one for one in readings if one.days_off <= TARGET_WINDOW_DAYS)
+    return tuple(sorted(near, key=lambda one: one.days_off))
+
+
+def deciding_reading(readings: Sequence[Reading], target_pct: float) -> Reading | None:
+    """An "at least" area can show a miss, but not that the target was met."""
+    return next((one for one in readings if not (one.at_least and one.meets(target_pct))), None)
+
+
 def _four_weeks(start: AreaPoint, later: Sequence[AreaPoint], target_pct: float) -> FourWeeks:
     assert start.area_cm2
     due_on = start.day + timedelta(TARGET_DAY)
     target = FourWeeks(target_pct, start.area_cm2 * (1 - target_pct / 100), due_on)
-    # Of two equally near, the later is judged.
-    nearest_last = sorted(later, key=lambda point: -abs(point.day - due_on))
-    for point in reversed(nearest_last):
-        if point.area_cm2 is None or abs(point.day - due_on).days > TARGET_WINDOW_DAYS:
-            continue
-        reduction = area_reduction_pct(start.area_cm2, point.area_cm2)
-        judged = replace(target, day_number=(point.day - start.day).days)
-        if not point.at_least:
-            return replace(judged, reduction_pct=reduction, met=reduction >= target_pct)
-        if reduction < target_pct:
-            return replace(judged, met=False)
-    return target
+    if not (reading := deciding_reading(four_week_readings(start, later), target_pct)):
+        return target
+    return replace(
+        target,
+        day_number=reading.day_number,
+        reduction_pct=None if reading.at_least else reading.reduction_pct,
+        met=reading.meets(target_pct),
+    )

@@ -68,7 +68,7 @@ def _latest(chart: WoundChart) -> str:
         words += line(
             f"{series.method.noun.capitalize()} {area} on {wording.format_day(point.day)}", style=""
         )
-    if (tissue := chart.progress.tissue) and (figures := tissue[-1].tracing.figures):
-        shares = wording.tissue_sentence(figures.shares)
+    if tissue := chart.progress.tissue:
+        shares = wording.tissue_sentence(tissue[-1].tracing.shares)
         words += line(f"{shares} on {wording.format_day(tissue[-1].day)}", style="")
     return words if chart.visits else line("No confirmed visit yet.", style="")
