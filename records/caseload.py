@@ -1,4 +1,4 @@
-"""Every patient in turn, for exports and totals."""
+"""Every patient in turn, by record number, for exports and totals."""
 
 from collections.abc import Iterator
 
@@ -20,14 +20,12 @@ def export_caseload(clinic: Clinic, actor: Actor, action: str) -> Iterator[Patie
     Each is audited under `action`, such as "export csv", before it is handed out.
     """
     in_order = select(PatientRow.id).where(col(PatientRow.void_reason).is_(None))
-    in_order = in_order.order_by(PatientRow.id).limit(PATIENTS_AT_A_TIME)
-    after = ""
-    while True:
+    with audited(clinic, actor, action, Right.CASELOAD) as tx:
+        ids = tx.session.exec(in_order.order_by(col(PatientRow.record_key))).all()
+    for start in range(0, len(ids), PATIENTS_AT_A_TIME):
+        batch = in_order.where(col(PatientRow.id).in_(ids[start : start + PATIENTS_AT_A_TIME]))
         with audited(clinic, actor, action, Right.CASELOAD) as tx:
-            ids = tx.session.exec(in_order.where(PatientRow.id > after)).all()
-            rows = [tx.get(PatientRow, patient_id) for patient_id in ids]
+            found = tx.session.exec(batch.order_by(col(PatientRow.record_key))).all()
+            rows = [tx.get(PatientRow, patient_id) for patient_id in found]
             charts = [PatientChart(view_of(Patient, row), tuple(tx.charts(row))) for row in rows]
         yield from charts
-        if len(ids) < PATIENTS_AT_A_TIME:
-            return
-        after = ids[-1]

@@ -1,0 +1,1 @@
+"""CSV and Excel: templates, the export, and the import."""
