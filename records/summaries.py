@@ -7,6 +7,7 @@ from sqlmodel import Session, col, delete
 
 from woundtrack.core.healing.concerns import ConcernKind
 from woundtrack.core.healing.series import AreaPoint
+from woundtrack.records.outcome_rows import replace_outcomes
 from woundtrack.records.tables import Glance, SparkPoint, SummaryRow
 from woundtrack.records.views import WoundChart
 
@@ -19,6 +20,7 @@ SPARKLINE_POINTS = 16
 def replace_summaries(session: Session, patient_id: str, charts: Sequence[WoundChart]) -> None:
     session.exec(delete(SummaryRow).where(col(SummaryRow.patient_id) == patient_id))
     session.add_all(_summary(chart, chart.due_on) for chart in charts if chart.due_on)
+    replace_outcomes(session, patient_id, charts)
 
 
 def _summary(chart: WoundChart, due_on: date) -> SummaryRow:
