@@ -14,6 +14,9 @@ from woundtrack.research.training.augment import darken_skin, degrade, relight, 
 from woundtrack.synthetic import draw_prop
 
 PLANES = (0, *Tissue, SOME_TISSUE)
+DECOY_SHARE = 0.2
+# With this much wound, a photo has little else to be fooled by.
+MOSTLY_WOUND = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +62,8 @@ def _close_window(photo: View, rng: Generator) -> tuple[np.ndarray, float]:
     size = np.array(photo.pixels.shape[1::-1])
     wound = photo.wound.astype(np.uint8)
     count, _, stats, _ = cv2.connectedComponentsWithStats(wound)
-    if count == 1 or rng.random() < 0.08:
-        # The pipeline also looks closely at things that turn out not to be wounds.
-        return size * rng.uniform(0.25, 0.75, 2), size.max() * _log_uniform(rng, 0.15, 0.8)
+    if count == 1 or (rng.random() < DECOY_SHARE and wound.mean() < MOSTLY_WOUND):
+        return _decoy(photo, rng) * size, size.max() * _log_uniform(rng, 0.1, 0.6)
     weights = np.sqrt(stats[1:, cv2.CC_STAT_AREA])
     one = stats[1 + rng.choice(count - 1, p=weights / weights.sum()), :4]
     corner, extent = np.split(one if rng.random() < 0.6 else np.array(cv2.boundingRect(wound)), 2)
@@ -90,6 +92,22 @@ def cut(photo: View, centre: np.ndarray, span: float, side: int, rng: Generator)
     return View(
         warp(pixels, int(rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))), np.dstack(planes)
     )
+
+
+def _decoy(photo: View, rng: Generator) -> np.ndarray:
+    """A spot that is redder or darker than what is round it, and no wound, as shares of the photo.
+
+    The pipeline looks closely at such things too, and must learn to turn them down.
+    """
+    cells = 64, 64
+    small = cv2.resize(photo.pixels, cells, interpolation=cv2.INTER_AREA)
+    lab = cv2.cvtColor(small, cv2.COLOR_RGB2LAB).astype(np.float32)
+    lightness, redness, yellowness = cv2.split(lab - cv2.GaussianBlur(lab, (0, 0), 4))
+    lure = np.maximum(redness, 0) + np.maximum(yellowness, 0) / 3 + np.maximum(-lightness, 0) / 12
+    clear = cv2.resize(photo.planes[..., 0], cells, interpolation=cv2.INTER_AREA) == 255
+    chances = lure.astype(float) ** 3 * cv2.erode(clear.view(np.uint8), np.ones((9, 9))) + 1e-9
+    row, column = divmod(int(rng.choice(chances.size, p=chances.ravel() / chances.sum())), cells[0])
+    return (np.array([column, row]) + 0.5) / cells
 
 
 def _blend(under: View, over: View, opacity: np.ndarray) -> View:
