@@ -1,7 +1,7 @@
 """What every Lightning run shares: numbered examples, curves, and going on after a stop."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +11,8 @@ import torch
 from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import CSVLogger
 from torch.utils.data import Dataset
+
+from woundtrack.research.datasets import Case
 
 Example = dict[str, np.ndarray]
 
@@ -30,6 +32,15 @@ class Examples(Dataset[Example]):
 def key_of(*inputs: object) -> str:
     """Names the folder of a run, so that one with other inputs never goes on from it."""
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+
+
+def fingerprint(cases: Iterable[Case]) -> str:
+    """Changes when a photo or mask does."""
+    digest = hashlib.sha256()
+    for case in cases:
+        for path in (case.image, *case.masks):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def quickest_precision() -> Literal["bf16-mixed", "32-true"]:

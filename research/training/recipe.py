@@ -86,6 +86,16 @@ class Recipe(Section):
 Read = TypeVar("Read", bound=BaseModel)
 
 
+def find_recipe(name: str) -> Path:
+    """A file, or else a bundled recipe."""
+    bundled = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    if Path(name).is_file():
+        return Path(name)
+    if name not in bundled:
+        raise InputError(f"{name}: no such file. The bundled recipes are {', '.join(bundled)}.")
+    return bundled[name]
+
+
 def read_recipe(path: Path) -> Recipe:
     return read_toml(path, Recipe)
 

@@ -1,6 +1,5 @@
 """The recipe's mix of sources as an endless, seeded series of views."""
 
-import hashlib
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -14,6 +13,7 @@ from woundtrack.core.photo import open_photo
 from woundtrack.research.datasets import Case, read_cases
 from woundtrack.research.training.backbone import PATCH
 from woundtrack.research.training.head import CELLS_PER_PATCH
+from woundtrack.research.training.loop import fingerprint
 from woundtrack.research.training.recipe import Recipe, Refit
 from woundtrack.research.training.views import View, random_view
 from woundtrack.synthetic import random_spec, render
@@ -51,12 +51,7 @@ class Sampler:
         self._chances = weights / weights.sum()
 
     def fingerprint(self) -> str:
-        """Changes when a photo or mask does."""
-        digest = hashlib.sha256()
-        for case in chain(*self._cases.values()):
-            for path in filter(None, (case.image, case.wound, case.tissue)):
-                digest.update(path.read_bytes())
-        return digest.hexdigest()
+        return fingerprint(chain(*self._cases.values()))
 
     def __call__(self, number: int) -> dict[str, np.ndarray]:
         """`pixels`, and `planes` at the head's resolution. One number always gives one view."""
