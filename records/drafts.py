@@ -8,15 +8,20 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from woundtrack.core.errors import InputError
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.tables import DraftRow
 from woundtrack.records.transaction import audited
 
+MAX_DRAFT_MEGABYTES = 20
+
 
 def save_draft(clinic: Clinic, actor: Actor, key: str, value: object) -> None:
     """Bytes come back as bytes. All else comes back as its JSON, so a date as its ISO text."""
     content, is_json = (value, False) if isinstance(value, bytes) else (to_json(value), True)
+    if len(content) > MAX_DRAFT_MEGABYTES * 10**6:
+        raise InputError(f"This is too large to keep: over the limit of {MAX_DRAFT_MEGABYTES} MB.")
     with audited(clinic, actor, "save draft", Right.OWN_WORK) as tx:
         row = DraftRow(actor=actor.name, key=key, content=content, is_json=is_json, saved_at=tx.now)
         tx.session.merge(row)

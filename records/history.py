@@ -30,6 +30,8 @@ from woundtrack.records.wounds import check_in_care
 
 Kind: TypeAlias = Literal["patient", "wound", "visit", "photo"]
 
+MAX_REASON_LENGTH = 2_000
+
 _TABLES: dict[Kind, type[Filed]] = {
     "patient": PatientRow,
     "wound": WoundRow,
@@ -42,6 +44,9 @@ def void(clinic: Clinic, actor: Actor, kind: Kind, record_id: str, reason: str) 
     """Take a mistake, and all that is filed under it, out of every list and trend."""
     if not reason.strip():
         raise InvalidError({"reason": "Say why this is voided."})
+    if len(reason) > MAX_REASON_LENGTH:
+        words = f"This is too long. Keep it to {MAX_REASON_LENGTH:,} characters."
+        raise InvalidError({"reason": words})
     with audited(clinic, actor, f"void {kind}") as tx:
         row = tx.get(_TABLES[kind], record_id)
         if not row.void_reason:

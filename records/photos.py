@@ -23,7 +23,8 @@ from woundtrack.records.filings import check_counted_once, holders
 from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails
 from woundtrack.records.photo_views import are_rivals
 from woundtrack.records.revisions import Prepared, append, prepare
-from woundtrack.records.tables import PhotoRow, VisitRow
+from woundtrack.records.sightings import note_listed
+from woundtrack.records.tables import PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Filing, Visit
 from woundtrack.records.visits import draft_visit
@@ -151,12 +152,18 @@ def read_photo(
 def read_thumbnails(clinic: Clinic, actor: Actor, photo_ids: Iterable[str]) -> dict[str, bytes]:
     """In one call, for a list or a strip. One whose file is lost is left out."""
     with audited(clinic, actor, "view thumbnails") as tx:
-        wanted = select(PhotoRow).where(col(PhotoRow.id).in_(list(photo_ids)))
-        rows = tx.session.exec(wanted).all()
+        rows = tx.session.exec(
+            select(PhotoRow.id, PhotoRow.thumbnail_file, WoundRow.patient_id)
+            .select_from(PhotoRow)
+            .join(VisitRow)
+            .join(WoundRow)
+            .where(col(PhotoRow.id).in_(list(photo_ids)))
+        ).all()
+        note_listed(tx, (patient_id for *_, patient_id in rows))
     thumbnails = {}
-    for row in rows:
+    for photo_id, checksum, _ in rows:
         with suppress(MissingFileError):
-            thumbnails[row.id] = clinic.files.get(row.thumbnail_file)
+            thumbnails[photo_id] = clinic.files.get(checksum)
     return thumbnails
 
 
@@ -164,11 +171,13 @@ def filed_elsewhere(clinic: Clinic, actor: Actor, photo: bytes | str) -> tuple[F
     """The visits that hold these bytes, or, given a photo's id, the others that hold it too."""
     with audited(clinic, actor, "find photo") as tx:
         if isinstance(photo, bytes):
-            return tuple(filing for _, filing in holders(tx, checksum_of(photo)))
-        row = tx.get(PhotoRow, photo)
-        return tuple(
-            one for _, one in holders(tx, row.original_file) if one.visit_id != row.visit_id
-        )
+            checksum, own_visit_id = checksum_of(photo), None
+        else:
+            row = tx.get(PhotoRow, photo)
+            checksum, own_visit_id = row.original_file, row.visit_id
+        others = tuple(one for _, one in holders(tx, checksum) if one.visit_id != own_visit_id)
+        note_listed(tx, (one.patient.id for one in others))
+        return others
 
 
 def make_way_for(tx: Transaction, photo: PhotoRow) -> None:

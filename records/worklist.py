@@ -13,6 +13,7 @@ from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.patients import matches
+from woundtrack.records.sightings import note_listed
 from woundtrack.records.summaries import CALM_RANK
 from woundtrack.records.tables import PatientRow, SparkPoint, SummaryRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited
@@ -100,6 +101,7 @@ def get_worklist(
         page = min(max(page, 1), page_count)
         wound_ids = _first(tx, filters, bands, min(total, page * page_size))
         items = _items(tx, wound_ids[(page - 1) * page_size :])
+        note_listed(tx, (item.patient.id for item in items))
         of_concern, late, to_confirm, seen_count = counts
         return Worklist(
             today,

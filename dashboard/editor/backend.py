@@ -15,6 +15,7 @@ from woundtrack.core.measurement import measure
 from woundtrack.core.photo import Photo
 from woundtrack.core.scale import Scale
 from woundtrack.dashboard.editor.draft import NOTHING_UNSAVED, read_draft, write_draft
+from woundtrack.dashboard.editor.limits import check_measurable, check_request_size
 from woundtrack.dashboard.editor.payload import Edit, Envelope, SetScale, ShowDetail, Submit
 from woundtrack.dashboard.editor.pictures import picture
 from woundtrack.dashboard.editor.rows import to_rows
@@ -69,6 +70,7 @@ class Backend:
 
     def answer(self, envelope: Envelope) -> Answer:
         try:
+            check_request_size(envelope.body)
             match envelope.open():
                 case Submit() as request:
                     return self._submit(request)
@@ -86,6 +88,7 @@ class Backend:
             # Changes to an older start would blend two people's work. The browser sends them anew.
             return Answer({"stale": True, "contents": self.contents()})
         tracing = request.edit.applied_to(self.start.labels)
+        check_measurable(tracing.labels)
         if request.kind == "fill":
             return Answer({"rows": to_rows(self.fill_tissue(self.photo, tracing.labels))})
         reply: Json = {"sizes": _sizes(tracing)}
