@@ -1,6 +1,5 @@
 """Time every page in Chromium, through the real server, in a small clinic and in a large one."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
 from functools import partial
@@ -15,7 +14,7 @@ from playwright.sync_api import Page, WebSocket
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.caseload import ACTOR, VISITS_EACH, add_original, fill
-from tests.browser import PATIENCE_SECONDS, chromium, new_page, serve
+from tests.browser import PATIENCE_SECONDS, chromium, new_page, serve, serve_command, sign_in
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.dashboard import routes
 from woundtrack.records.clinic import open_clinic
@@ -107,15 +106,16 @@ def main(patient_counts: Sequence[int] = (50, 5000), rounds: int = 7) -> None:
 
 
 def _measure(patient_counts: Sequence[int], rounds: int) -> dict[str, list[Timing]]:
-    woundtrack = [sys.executable, "-c", "from woundtrack.cli.main import app; app()"]
     with TemporaryDirectory() as root, ExitStack() as running:
         folders = [Path(root, str(index)) for index in range(len(patient_counts))]
         urls = list(map(_fill, folders, patient_counts))
         browser, tabs = running.enter_context(chromium()), []
         for folder in folders:
-            command = [*woundtrack, "serve", "--data", str(folder), "--port", "{port}"]
-            site = running.enter_context(serve(command))
-            tabs.append(Tab(running.enter_context(new_page(browser)), site))
+            clinic, page = open_clinic(folder), running.enter_context(new_page(browser))
+            running.callback(clinic.engine.dispose)
+            site = running.enter_context(serve(serve_command(clinic)))
+            sign_in(page, site, clinic, ACTOR)
+            tabs.append(Tab(page, site))
         taken: dict[str, list[list[Timing]]] = {name: [] for name in urls[0]}
         for _ in range(1 + rounds):
             for name, turns in taken.items():

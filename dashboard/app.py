@@ -3,14 +3,23 @@
 import streamlit as st
 
 from woundtrack.core.errors import InputError
-from woundtrack.dashboard import routes, session
-from woundtrack.dashboard.chrome import show_chrome
+from woundtrack.dashboard import chrome, routes, session
+from woundtrack.records.errors import NotAllowedError
 
-st.set_page_config(page_icon=":material/healing:", layout="wide")
-page = st.navigation([route.page() for route in routes.ALL], position="top")
+# A Material icon would be fetched from Google.
+st.set_page_config(page_icon=chrome.ICON, layout="wide")
+signed_in = session.tab_sign_in()
+actor = signed_in.actor
+route, page = routes.open_page(actor)
 session.enter_view(page.url_path, routes.ids_in_url())
-show_chrome()
+chrome.show_chrome()
+chrome.show_account(signed_in)
 try:
-    page.run()
+    if actor.may(route.needs):
+        page.run()
+    elif route is routes.WORKLIST:
+        routes.home(actor).go()
+    else:
+        raise NotAllowedError
 except InputError as error:
-    routes.dead_end(error)
+    routes.dead_end(error, actor)

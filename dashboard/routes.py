@@ -30,19 +30,21 @@ class Route:
     needs: Right
     menu_icon: str | None = None
     """A route without one stays out of the menu."""
+    section: str = ""
+    """Of the menu. Day-to-day care has none."""
 
     @property
     def path(self) -> str:
-        return "" if self is WORKLIST else self.name.replace("_", "-")
+        return {WORKLIST: "", SETTINGS: "administration"}.get(self, self.name.replace("_", "-"))
 
-    def page(self) -> st.Page:
+    def page(self, is_offered: bool = True) -> st.Page:
         return st.Page(
             _PAGES / f"{self.name}.py",
             title=self.title,
             icon=self.menu_icon,
             url_path=self.path or None,
             default=not self.path,
-            visibility="visible" if self.menu_icon else "hidden",
+            visibility="visible" if self.menu_icon and is_offered else "hidden",
         )
 
     def url(self, **ids: str) -> str:
@@ -75,15 +77,29 @@ NEW_VISIT = Route("new_visit", "New visit", Right.CARE)
 VISIT = Route("visit", "Visit", Right.CARE)
 CORRECT = Route("correct", "Correct the outline", Right.CARE)
 INBOX = Route("inbox", "Inbox", Right.CARE, ":material/inbox:")
-OUTCOMES = Route("outcomes", "Outcomes", Right.OUTCOMES, ":material/monitoring:")
 ANALYSE = Route("analyse", "Analyse a photo", Right.OWN_WORK, ":material/image_search:")
-IMPORT = Route("import_sheet", "Import", Right.CASELOAD, ":material/upload_file:")
-EXPORT = Route("export", "Export", Right.CASELOAD, ":material/download:")
-PREDICTIONS = Route("predictions", "Predictions", Right.RESEARCH, ":material/science:")
-LABELLING = Route("labelling", "Labelling", Right.OWN_WORK, ":material/draw:")
-AGREEMENT = Route("agreement", "Agreement", Right.RESEARCH, ":material/groups:")
-SETTINGS = Route("settings", "Settings", Right.ADMINISTER, ":material/settings:")
+OUTCOMES = Route("outcomes", "Outcomes", Right.OUTCOMES, ":material/monitoring:", "Clinic")
+IMPORT = Route("import_sheet", "Import", Right.CASELOAD, ":material/upload_file:", "Clinic")
+EXPORT = Route("export", "Export", Right.CASELOAD, ":material/download:", "Clinic")
+SETTINGS = Route("settings", "Administration", Right.ADMINISTER, ":material/settings:", "Clinic")
+PREDICTIONS = Route("predictions", "Predictions", Right.RESEARCH, ":material/science:", "Research")
+LABELLING = Route("labelling", "Labelling", Right.OWN_WORK, ":material/draw:", "Research")
+AGREEMENT = Route("agreement", "Agreement", Right.RESEARCH, ":material/groups:", "Research")
 ALL = tuple(route for route in list(globals().values()) if isinstance(route, Route))
+
+
+def home(actor: Actor) -> Route:
+    return WORKLIST if actor.may(WORKLIST.needs) else OUTCOMES
+
+
+def open_page(actor: Actor) -> tuple[Route, st.Page]:
+    """Shows the menu of the actor's own pages. The others are known, but hidden."""
+    pages = {route: route.page(actor.may(route.needs)) for route in ALL}
+    menu: dict[str, list[st.Page]] = {}
+    for route, page in pages.items():
+        menu.setdefault(route.section, []).append(page)
+    opened = st.navigation(menu, position="top")
+    return next((route, page) for route, page in pages.items() if page is opened)
 
 
 def ids_in_url() -> tuple[str | None, ...]:
@@ -109,7 +125,8 @@ def photo_in_url(visit: Visit) -> FiledPhoto:
     raise NotFoundError("photo")
 
 
-def dead_end(reason: object) -> None:
+def dead_end(reason: object, actor: Actor) -> None:
     """What the entry script shows for any InputError that a page lets through."""
     st.info(plain(reason), title="This cannot be shown", icon=":material/search_off:")
-    WORKLIST.link("Back to the worklist", ":material/arrow_back:")
+    back = home(actor)
+    back.link(f"Back to the {back.title.lower()}", ":material/arrow_back:")

@@ -1,21 +1,31 @@
 """The web server, with settings that are safe whatever folder it starts in."""
 
+import json
 import logging
+import os
 import sys
-from contextlib import suppress
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from io import BytesIO
-from ipaddress import ip_address
 from pathlib import Path
 from threading import Thread
 
 import streamlit as st
 from PIL import Image
+from starlette.middleware import Middleware
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.photo_file import MAX_MEGABYTES
-from woundtrack.dashboard.session import serve_clinic
+from woundtrack.dashboard.logs import keep_data_out_of_logs
+from woundtrack.dashboard.session import BADGE_HEADER, serve_clinic
+from woundtrack.dashboard.signin import media, rules
+from woundtrack.dashboard.signin.door import Door
+from woundtrack.dashboard.signin.endpoints import sign_in_routes
+from woundtrack.dashboard.signin.gate import Gate
+from woundtrack.dashboard.text import plain
 from woundtrack.records.access import system_actor
-from woundtrack.records.clinic import Clinic
+from woundtrack.records.account_setup import new_setup_token
 from woundtrack.records.settings import rebuild_stale_summaries
 
 _CONFIG = {
@@ -23,12 +33,19 @@ _CONFIG = {
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
+    # Streamlit's welcome asks an outside service for this machine's address.
+    "logger.hideWelcomeMessage": True,
+    "logger.enableRich": False,
     "runner.magicEnabled": False,
+    "server.baseUrlPath": "",
     # A tablet drops its connection while its camera is open.
     "server.disconnectedSessionTTL": 15 * 60,
     "server.fileWatcherType": "none",
+    # Otherwise Streamlit may fetch updates of its own guides.
+    "server.headless": True,
     "server.maxUploadSize": MAX_MEGABYTES,
     "server.showEmailPrompt": False,
+    "server.trustedUserHeaders": json.dumps({BADGE_HEADER: "badge"}),
     "theme.base": "light",
     "theme.borderColor": "#d5dce1",
     "theme.headingFontSizes": ["1.75rem", "1.35rem", "1.15rem"],
@@ -40,27 +57,57 @@ _CONFIG = {
 }
 
 
-def check_loopback(host: str) -> None:
-    with suppress(ValueError):
-        if host == "localhost" or ip_address(host).is_loopback:
-            return
-    raise InputError(
-        f"will not listen on {host}: there is no sign-in yet, so anyone on the network could read "
-        "the records. Use 127.0.0.1."
-    )
-
-
-def run_server(clinic: Clinic, host: str, port: int) -> None:
-    """Opens a browser when a person at a terminal started it."""
+def run_server(door: Door) -> None:
+    clinic, site = door.clinic, door.site
+    keep_data_out_of_logs()
     serve_clinic(clinic)
     Thread(target=_warm_models, daemon=True).start()
     # The last server may have stopped while it applied new settings.
     Thread(target=rebuild_stale_summaries, args=(clinic, system_actor()), daemon=True).start()
-    # With any other name allowed, a web page could point its own at this machine.
-    names = [host, "localhost"]
-    address = {"server.address": host, "server.port": port, "server.allowedHosts": names}
-    app = st.App(Path(__file__).with_name("app.py"))
-    app.run(config={**_CONFIG, **address, "server.headless": not sys.stdout.isatty()})
+    # Whose word Uvicorn takes for a request's scheme and address.
+    os.environ["FORWARDED_ALLOW_IPS"] = site.proxy or ""
+    address = {
+        "server.address": site.host,
+        "server.port": site.port,
+        "server.allowedHosts": site.names,
+        "server.sslCertFile": site.certificate and str(site.certificate),
+        "server.sslKeyFile": site.key and str(site.key),
+    }
+
+    @asynccontextmanager
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
+        media.sign_addresses()
+        _welcome(door)  # Now that the port is ours: a failed start must not spend a printed link.
+        yield
+
+    app = st.App(
+        Path(__file__).with_name("app.py"),
+        lifespan=lifespan,
+        routes=sign_in_routes(door),
+        middleware=[Middleware(Gate, door)],
+        on_script_error=_show_refusal,
+    )
+    app.run(config={**_CONFIG, **address})
+
+
+def _welcome(door: Door) -> None:
+    """Opens a browser when a person at a terminal started it for themselves."""
+    url = door.site.url
+    print(f"woundtrack is at {url}", flush=True)
+    if not door.is_demo and (token := new_setup_token(door.clinic, system_actor())):
+        url += f"{rules.SETUP}?token={token}"
+        print(f"Create the first administrator with this link. It works once:\n{url}", flush=True)
+    # Without a desktop, Linux would start a text browser in this terminal.
+    has_desktop = sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
+    if sys.stdout.isatty() and has_desktop and not door.site.is_secure:
+        Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+def _show_refusal(error: Exception) -> bool:
+    """Callbacks and fragments run outside the entry script, which shows the others."""
+    if isinstance(error, InputError):
+        st.error(plain(error))
+    return isinstance(error, InputError)
 
 
 def _warm_models() -> None:

@@ -5,11 +5,16 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from woundtrack.core.errors import InputError
 from woundtrack.core.palette import Palette
-from woundtrack.records.access import Actor, system_actor
+from woundtrack.records.access import Actor
+from woundtrack.records.account_sign_ins import SignIn, find_sign_in
 from woundtrack.records.clinic import Clinic
 
 Made = TypeVar("Made")
+
+BADGE_HEADER = "x-woundtrack-badge"
+"""The gate sets it on each websocket, and Streamlit resumes a session only under the same one."""
 
 _served: Clinic
 
@@ -23,8 +28,25 @@ def clinic() -> Clinic:
     return _served
 
 
+def badge_of(signed_in: SignIn) -> str:
+    """Holds the role, so that nothing shown under one role lasts into another."""
+    return f"{signed_in.id}:{signed_in.actor.role}"
+
+
+def tab_badge() -> str:
+    return str(st.user.get("badge", ""))
+
+
+def tab_sign_in() -> SignIn:
+    """Read afresh, so that an administrator's change applies at once."""
+    signed_in = find_sign_in(clinic(), tab_badge().partition(":")[0])
+    if signed_in is None or badge_of(signed_in) != tab_badge():
+        raise InputError("You are signed out. Reload the page to sign in.")
+    return signed_in
+
+
 def actor() -> Actor:
-    return system_actor()
+    return tab_sign_in().actor
 
 
 def palette() -> Palette:

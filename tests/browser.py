@@ -9,11 +9,24 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
+from woundtrack.dashboard.site import Site
+from woundtrack.records.access import Actor, Right
+from woundtrack.records.account_names import name_key
+from woundtrack.records.account_sign_ins import begin_sign_in
+from woundtrack.records.account_tables import AccountRow
+from woundtrack.records.accounts import insert_account
+from woundtrack.records.clinic import Clinic
+from woundtrack.records.transaction import audited
+
+WOUNDTRACK = [sys.executable, "-c", "from woundtrack.cli.main import app; app()"]
 HOST = "127.0.0.1"
 # Generous, because it is only ever spent on a loaded machine or a failing test.
 PATIENCE_SECONDS = 60
@@ -45,9 +58,10 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def new_page(browser: Browser, width: int = 1440, height: int = 900) -> Iterator[Page]:
+def new_page(browser: Browser, width: int = 1440, height: int = 900, **options) -> Iterator[Page]:
     """A tab with a mouse and a touch screen. An uncaught script error fails the test."""
-    with browser.new_context(viewport={"width": width, "height": height}, has_touch=True) as tabs:
+    size = {"width": width, "height": height}
+    with browser.new_context(viewport=size, has_touch=True, **options) as tabs:
         tabs.set_default_timeout(PATIENCE_SECONDS * 1000)
         page, errors = tabs.new_page(), []
         page.on("pageerror", lambda error: errors.append(error.stack))
@@ -63,11 +77,41 @@ def streamlit_command(script: Path) -> list[str]:
     ]
 
 
+def sign_in_cookie(site: str, clinic: Clinic, actor: Actor) -> tuple[str, str]:
+    """Its name and value, for an account that is added if need be, with no password to hash."""
+    with audited(clinic, actor, "sign in", Right.OWN_WORK) as tx:
+        account = tx.session.get(AccountRow, name_key(actor.name))
+        account = account or insert_account(tx, actor.name, actor.role, None)
+        token = begin_sign_in(tx, account, timedelta(minutes=15))
+    return Site(HOST, urlsplit(site).port).cookie_name, token
+
+
+def sign_in(page: Page, site: str, clinic: Clinic, actor: Actor) -> None:
+    name, token = sign_in_cookie(site, clinic, actor)
+    page.context.add_cookies([{"name": name, "value": token, "url": site, "httpOnly": True}])
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+    log: Path
+
+
+def serve_command(clinic: Clinic, *options: str) -> list[str]:
+    return [*WOUNDTRACK, "serve", "--data", str(clinic.data_dir), "--port", "{port}", *options]
+
+
 @contextmanager
 def serve(command: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[str]:
-    """Run `command`, with a free port in place of "{port}", and give its URL once it answers."""
-    port = _free_port()
-    with TemporaryFile("w+") as log:
+    with running(command, env) as server:
+        yield server.url
+
+
+@contextmanager
+def running(command: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[Server]:
+    """Run `command`, with a free port in place of "{port}", until it answers."""
+    port = free_port()
+    with TemporaryDirectory() as folder, Path(folder, "log").open("a+") as log:
         server = subprocess.Popen(
             [part.replace("{port}", str(port)) for part in command],
             env={**os.environ, **(env or {})},
@@ -77,7 +121,7 @@ def serve(command: Sequence[str], env: Mapping[str, str] | None = None) -> Itera
         try:
             wait_until(lambda: server.poll() is not None or _answers(port))
             assert server.poll() is None, "the server stopped as it started"
-            yield f"http://{HOST}:{port}"
+            yield Server(f"http://{HOST}:{port}", server.pid, Path(log.name))
         finally:
             _stop(server)
             log.seek(0)
@@ -126,7 +170,7 @@ def pen_stroke(page: Page, path: Sequence[Position]) -> None:
     devtools.detach()
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind((HOST, 0))
         return probe.getsockname()[1]
@@ -137,7 +181,9 @@ def _answers(port: int) -> bool:
     try:
         connection.request("GET", "/_stcore/health")
         return connection.getresponse().status < 500
-    except (OSError, http.client.HTTPException):
+    except (ConnectionResetError, http.client.HTTPException):
+        return True  # It listens, and speaks only TLS.
+    except OSError:
         return False
     finally:
         connection.close()

@@ -1,12 +1,13 @@
 """One served clinic and one browser for all page tests. Each test adds its own patients."""
 
-import sys
+from contextlib import ExitStack
 
 import pytest
 
-from tests.browser import chromium, new_page, serve
+from tests.browser import chromium, new_page, serve, serve_command, sign_in
 from tests.pages.nurse import Nurse
 from tests.records.builders import ADMINISTRATOR
+from woundtrack.records.access import Actor, system_actor
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.inputs import ClinicSettings
 from woundtrack.records.settings import update_settings
@@ -24,8 +25,7 @@ def clinic(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site(clinic):
     """The server's address, with no slash at its end."""
-    woundtrack = [sys.executable, "-c", "from woundtrack.cli.main import app; app()"]
-    with serve([*woundtrack, "serve", "--data", str(clinic.data_dir), "--port", "{port}"]) as url:
+    with serve(serve_command(clinic)) as url:
         yield url
 
 
@@ -37,9 +37,25 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, site, clinic):
+    """Signed in as `system_actor()`, an administrator, whose drafts a test can then read."""
     with new_page(browser) as page:
+        sign_in(page, site, clinic, system_actor())
         yield page
+
+
+@pytest.fixture
+def signed_in(browser, site, clinic):
+    """`signed_in(role)` gives a `Nurse` in a browser of their own. No role stays signed out."""
+
+    def open_tab(role, name=None, width=1440):
+        page = tabs.enter_context(new_page(browser, width))
+        if role:
+            sign_in(page, site, clinic, Actor(name or f"Test {role}", role))
+        return Nurse(page, site, clinic)
+
+    with ExitStack() as tabs:
+        yield open_tab
 
 
 @pytest.fixture
