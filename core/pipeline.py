@@ -35,11 +35,15 @@ def analyze(
     scale: Scale | None = None,
     head_degrees: float = 0,
     models: str | os.PathLike[str] | ModelSet | None = None,
+    look_at: LabelMap | None = None,
+    intersect: bool = True,
 ) -> Assessment:
     """Assess the wounds in a photo. Raises InputError when something given cannot be used.
 
     `outline` replaces the model's: a mask the size of the upright photo, where non-zero is wound.
     `scale` replaces the marker's. `head_degrees` is where the head lies, clockwise from the top.
+    For ablations, the boxes of `look_at` replace those detected, and without `intersect` each
+    crop is labelled whole.
     """
     photo = photo if isinstance(photo, Photo) else open_photo(photo)
     given = None if outline is None else _as_labels(outline, photo)
@@ -51,12 +55,13 @@ def analyze(
     marker = markers.best
     subject = Subject(photo, markers.footprints, marker.colour_gain if marker else None)
     segmenter = Segmenter(subject, models)
-    if given:
-        looks = segmenter.cover(given)
+    if known := given or look_at:
+        looks = segmenter.cover(known)
     else:
         looks = segmenter.confirm(detect(subject, models))
         looks = looks or segmenter.confirm(detect(subject, models, second_look=True))
-    labels = segmenter.label(looks, given)
+    inside = given if intersect else LabelMap.from_array(np.ones(photo.size[::-1], np.uint8))
+    labels = segmenter.label(looks, inside)
 
     if scale:
         marker = None
@@ -64,7 +69,7 @@ def analyze(
         scale = marker.scale
     measurement = measure(labels, scale, head_degrees)
     warnings = advise(photo, labels, measurement, scale, marker)
-    confidence = judge(looks, models.calibration) if looks and not given else None
+    confidence = judge(looks, models.calibration) if looks and not known else None
     return Assessment(
         labels,
         measurement,
