@@ -10,7 +10,7 @@ import numpy as np
 
 from woundtrack.core import marker_card, marker_square
 from woundtrack.core.colour_cast import Gain, measure_gain
-from woundtrack.core.geometry import Box, Floats, Pixels, Point, Polygon
+from woundtrack.core.geometry import Box, Floats, Pixels, Point, Polygon, Size
 from woundtrack.core.marker_plane import UNIT_SQUARE, Estimate, View
 from woundtrack.core.marker_pose import settle_pose
 from woundtrack.core.marker_square_fit import fit_square
@@ -93,12 +93,10 @@ class _CloseUp:
     def of(cls, photo: Photo, view: View, outline: Floats, margin_cm: float) -> "_CloseUp":
         around = Box.around(view.to_pixels(_grown(outline, margin_cm)))
         box = around.intersection(Box.covering(photo.size))
-        pixels = photo.view(box.size, box)
         shrink = min(int(np.ceil(view.pixels_per_cm / FINEST_PIXELS_PER_CM)), *box.size)
-        if shrink > 1:
-            width, height = (side // shrink for side in box.size)
-            whole = pixels[: height * shrink, : width * shrink]
-            pixels = np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA))
+        size = Size(*(side // shrink for side in box.size))
+        right, bottom = box.left + size.width * shrink, box.top + size.height * shrink
+        pixels = photo.view(size, Box(box.left, box.top, right, bottom))
         origin = np.array([box.left, box.top], dtype=np.float64)
         return cls(pixels, view.moved(-origin / shrink, 1 / shrink), origin, shrink)
 

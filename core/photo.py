@@ -42,13 +42,16 @@ class Photo:
     ) -> "Photo":
         return cls(name, Pyramid(Image.fromarray(pixels)), focal_px=focal_px)
 
-    def view(self, size: Size, box: Box | None = None) -> Pixels:
-        """`box`, or the whole photo, resampled to exactly `size`, as a new array."""
+    def view(self, size: Size, box: Box | None = None, stretch: float = _LEVEL_STRETCH) -> Pixels:
+        """`box`, or the whole photo, resampled to exactly `size`, as a new array.
+
+        A reduced copy serves if it needs enlarging by no more than `stretch`.
+        """
         whole = Box.covering(self.size)
         box = box or whole
         if not box.area or box.intersection(whole) != box:
             raise ValueError(f"{box} is not a part of a photo of {self.size}")
-        factor = power_of_two_within(min(np.divide(box.size, size)) * _LEVEL_STRETCH)
+        factor = power_of_two_within(min(np.divide(box.size, size)) * stretch)
         left, top, right, bottom = (x / factor for x in self._turn.stored_box(box, self.size))
         image = self._pyramid.level(factor).resize(
             self._turn.size(size), Image.Resampling.BICUBIC, (left, top, right, bottom)

@@ -9,6 +9,8 @@ from woundtrack.core.geometry import Box, Pixels, Polygon, Size
 from woundtrack.core.photo import Photo
 
 MAX_ASPECT = 4
+# Lets half of a 12-megapixel photo serve the smallest crop, which saves a second decode.
+STRETCH = 1.15
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,6 @@ class Subject:
 
     def view(self, box: Box, side: int, multiple: int) -> Pixels:
         """About side x side pixels in the shape of the box, so nothing is squashed or padded."""
-        stretch = math.sqrt(min(max(box.size.width / box.size.height, 1 / MAX_ASPECT), MAX_ASPECT))
-        width, height = (round(n / multiple) * multiple for n in (side * stretch, side / stretch))
-        return correct_colour(self.photo.view(Size(width, height), box), self.colour_gain)
+        wider = math.sqrt(min(max(box.size.width / box.size.height, 1 / MAX_ASPECT), MAX_ASPECT))
+        width, height = (round(n / multiple) * multiple for n in (side * wider, side / wider))
+        return correct_colour(self.photo.view(Size(width, height), box, STRETCH), self.colour_gain)
