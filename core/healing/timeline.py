@@ -63,7 +63,7 @@ def lines_of(series: Series, sizes_since: date) -> tuple[Sequence[AreaPoint], Se
 def events_of(course: Course, traced: Series) -> dict[Event, Sequence[Dated]]:
     """Only the kinds that happened."""
     gaps = [point for point in traced.points if point.area_cm2 is None]
-    unscaled = [point for point in gaps if point.tracing and point.tracing.figures]
+    unscaled = [point for point in gaps if point.tracing and point.tracing.outlined]
     kinds: dict[Event, Sequence[Dated]] = {
         Event.DEBRIDEMENT: [seen for seen in course.observations if seen.debrided],
         Event.CHANGE: [point for point in traced.points if point.changes],
