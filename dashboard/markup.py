@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from woundtrack.core.healing.concerns import Concern, ConcernKind
+from woundtrack.core.healing.headlines import Headline
 from woundtrack.core.labels import Tissue
 from woundtrack.core.palette import Palette
 from woundtrack.core.proportions import ByTissue
@@ -58,9 +59,21 @@ def _table_row(headings: Sequence[str], row: Sequence[str]) -> str:
     return f'<tr><th scope="row">{row[0]}</th>{"".join(cells)}</tr>'
 
 
+def headline_tiles(headlines: Iterable[Headline]) -> str:
+    tiles = "".join(
+        f"<div><span>{escape(one.label)}</span><b>{escape(one.value)}</b>"
+        f"<span>{escape(one.detail)}</span></div>"
+        for one in headlines
+    )
+    return f'<div class="wt-headlines">{tiles}</div>'
+
+
+def swatch(colour: str) -> str:
+    return f'<span class="wt-swatch" style="background: {colour}"></span>'
+
+
 def tissue_name(tissue: Tissue, palette: Palette) -> str:
-    swatch = f'<span class="wt-swatch" style="background: {palette.hex(tissue)}"></span>'
-    return swatch + TISSUE_NAMES[tissue]
+    return swatch(palette.hex(tissue)) + TISSUE_NAMES[tissue]
 
 
 def tissue_key(palette: Palette) -> str:

@@ -10,7 +10,7 @@ from woundtrack.dashboard.charts.frame import Spec, layout, value_axis
 from woundtrack.dashboard.charts.tissue import tissue_traces
 from woundtrack.records.views import WoundChart
 
-_CONFIG = {"displayModeBar": False, "doubleClick": False, "showTips": False}
+CONFIG = {"displayModeBar": False, "doubleClick": False, "showTips": False}
 _TAPS = component(__file__, "chart_taps", isolate_styles=False)
 
 
@@ -22,7 +22,7 @@ def allow_taps() -> None:
 def show_chart(figure: Spec, *, key: str, alt: str) -> str | None:
     """Returns the id of the visit whose point was clicked."""
     event = st.plotly_chart(
-        figure, key=key, alt=alt, config=_CONFIG, on_select="rerun", selection_mode="points"
+        figure, key=key, alt=alt, config=CONFIG, on_select="rerun", selection_mode="points"
     )
     return next((p["customdata"][0] for p in event.selection.points if p.get("customdata")), None)
 
@@ -31,7 +31,7 @@ def trend_glance(chart: WoundChart, palette: Palette) -> None:
     """A small chart of area above tissue. Shows nothing for a wound that has neither yet."""
     if chart.progress.leading.latest or chart.progress.tissue:
         figure, key = glance_figure(chart, palette), f"glance-{chart.wound.id}"
-        st.plotly_chart(figure, key=key, alt="Area and tissue over time", config=_CONFIG)
+        st.plotly_chart(figure, key=key, alt="Area and tissue over time", config=CONFIG)
 
 
 def glance_figure(chart: WoundChart, palette: Palette) -> Spec:

@@ -9,7 +9,7 @@ from woundtrack.core.healing.headlines import headlines
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.forms.voiding import show_voided
-from woundtrack.dashboard.markup import anchor, concern_list, line, table
+from woundtrack.dashboard.markup import anchor, concern_list, headline_tiles, line, table
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.history import list_changes
 from woundtrack.records.inputs import WoundState
@@ -62,15 +62,7 @@ def show_why_no_visit(chart: WoundChart) -> None:
 
 
 def show_headlines(chart: WoundChart) -> None:
-    groups = (
-        "".join(
-            f"<div><span>{escape(one.label)}</span><b>{escape(one.value)}</b>"
-            f"<span>{escape(one.detail)}</span></div>"
-            for one in group
-        )
-        for group in headlines(chart.progress, clinic().today())
-    )
-    if tiles := "".join(f'<div class="wt-headlines">{group}</div>' for group in groups):
+    if tiles := "".join(map(headline_tiles, headlines(chart.progress, clinic().today()))):
         st.html(tiles)
 
 
