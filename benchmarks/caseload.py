@@ -40,6 +40,7 @@ _ORIGINALS = (
     (WoundType.ARTERIAL, -2, 2),
 )
 _SCALE = Scale("ruler", ((0.02, 0, 0), (0, 0.02, 0), (0, 0, 1)), ((0, 0), (50, 0)))
+_COPIED = ("patient", "wound", "visit", "photo", "revision", "summary", "outcome", "correction")
 _ID = re.compile(r"\b[0-9a-f]{8}([0-9a-f]{24})\b")
 
 
@@ -53,7 +54,7 @@ def fill(clinic: Clinic, patient_count: int) -> None:
     tables = MetaData()
     tables.reflect(clinic.engine)  # Reflected columns pass JSON through as text.
     with clinic.engine.begin() as connection:
-        for name in ("patient", "wound", "visit", "photo", "revision", "summary"):
+        for name in _COPIED:
             table = tables.tables[name]
             rows = [dict(row) for row in connection.execute(table.select()).mappings()]
             for copy in range(1, patient_count // len(_ORIGINALS)):
