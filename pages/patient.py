@@ -3,6 +3,7 @@
 import streamlit as st
 
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.exporting.one_patient import show_export_menu
 from woundtrack.dashboard.forms.tasks import Task, run_task, show_task_menu
 from woundtrack.dashboard.forms.voiding import ask_to_void, show_voided
 from woundtrack.dashboard.markup import line
@@ -11,6 +12,7 @@ from woundtrack.dashboard.patient.details_form import edit_patient
 from woundtrack.dashboard.patient.wounds import show_wound_card, show_wounds_on_body
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.wound.details_form import ask_new_wound
+from woundtrack.records.exports import Subject
 from woundtrack.records.patients import get_patient
 
 chart = routes.from_url("patient", get_patient)
@@ -37,6 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if not patient.void_reason:
         offered = ["edit", "end-care", "void"] if in_care else ["edit", "void"]
         show_task_menu("Patient", tasks, offered, routes.PATIENT, patient=patient.id)
+        show_export_menu(patient, Subject("patient", patient.id))
 with st.container():
     if patient.void_reason:
         show_voided("patient", patient.id, patient.void_reason)

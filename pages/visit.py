@@ -4,6 +4,7 @@ import streamlit as st
 
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.exporting.one_patient import show_note
 from woundtrack.dashboard.forms.tasks import Task, run_task, show_task_menu
 from woundtrack.dashboard.forms.voiding import ask_to_void, show_voided
 from woundtrack.dashboard.markup import anchor, fact_list, line
@@ -31,6 +32,7 @@ st.html(wound_link + line(status_of(visit)))
 tasks = {
     "add-photo": Task("Add or retake a photo", lambda: ask_another_photo(chart, visit), wide=True),
     "edit": Task("Edit findings", lambda: edit_visit(chart, visit), wide=True),
+    "note": Task("Note of this visit", lambda: show_note(chart.patient, visit)),
     "move": Task("Move to another wound", lambda: ask_to_move(chart.patient, visit)),
     "void": Task("Void this visit", lambda: ask_to_void("visit", visit.id)),
     "void-photo": Task(
@@ -47,6 +49,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
         routes.VISIT.button(
             "Add photo", ":material/add_a_photo:", visit=visit.id, action="add-photo"
         )
+        if visit.counts:
+            routes.VISIT.button(
+                "Copy note", ":material/content_copy:", visit=visit.id, action="note"
+            )
         show_task_menu("More", tasks, ["move", "void"], routes.VISIT, visit=visit.id)
 
 with st.container():

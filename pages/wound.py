@@ -3,12 +3,14 @@
 import streamlit as st
 
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.exporting.one_patient import show_export_menu
 from woundtrack.dashboard.forms.tasks import run_task
 from woundtrack.dashboard.markup import anchor
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.text import plain
 from woundtrack.dashboard.wound import summary, trends, visits
 from woundtrack.dashboard.wound.actions import show_buttons, tasks_for
+from woundtrack.records.exports import Subject
 from woundtrack.records.wounds import get_wound
 
 chart = routes.from_url("wound", get_wound)
@@ -27,6 +29,8 @@ with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(wound.details.name))
         show_buttons(chart, tasks)
+        if tasks:  # Nothing voided has any.
+            show_export_menu(chart.patient, Subject("wound", wound.id))
     summary.show_facts(chart)
 summary.show_standing(chart)
 if chart.visits:
