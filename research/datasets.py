@@ -21,7 +21,7 @@ IMAGES, WOUND, TISSUE = FOLDERS = ("images", "wound", "tissue")
 MODEL_LABELS = Path(__file__).parent / "labels"
 
 
-class Problems(InputError):
+class FaultsError(InputError):
     """Several faults at once, so that they can all be mended in one go."""
 
     def __init__(self, outcome: str, faults: Sequence[str]) -> None:

@@ -1,13 +1,14 @@
 """How well labels match the truth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from woundtrack.core.labels import Tissue
-from woundtrack.research.datasets import SOME_TISSUE, UNKNOWN
+from woundtrack.research.masks import SOME_TISSUE, UNKNOWN
 
 Confusion = NDArray[np.int64]
 """Pixels by true label (outside, the tissues, then wound of unnamed tissue) and by predicted."""
@@ -16,6 +17,7 @@ UNNAMED = len(Tissue) + 1
 THREE = (Tissue.GRANULATION, Tissue.SLOUGH, Tissue.ESCHAR)
 RESAMPLES = 1000
 GOOD_DICE = 0.7
+MEAN = "tissue_mean"
 
 
 def confusion(truth: NDArray[np.uint8], labels: NDArray[np.uint8]) -> Confusion:
@@ -38,47 +40,107 @@ def tissue_dice(counts: np.ndarray, tissue: Tissue) -> np.ndarray:
     return _dice(counts[..., tissue, tissue], true, found)
 
 
+def iou(dice: np.ndarray) -> np.ndarray:
+    return dice / (2 - dice)
+
+
+def mean_of_known(scores: np.ndarray) -> np.ndarray:
+    """Over the first axis."""
+    return _ratio(np.nansum(scores, 0), np.isfinite(scores).sum(0))
+
+
+def with_tissue_labels(counts: np.ndarray) -> np.ndarray:
+    """Emptied for photos that are only outlined: there, tissue could be wrong but never right."""
+    only_outlined = counts[:, UNNAMED].any(1) & ~counts[:, 1:UNNAMED].any((1, 2))
+    return np.asarray(counts * ~only_outlined[:, None, None])
+
+
+def shares(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """True and predicted, photos x three tissues, from 0 to 1. Undefined without any of them."""
+    true, found = counts[:, THREE, :].sum(2), counts[:, :UNNAMED, THREE].sum(1)
+    return _ratio(true, true.sum(1)[:, None]), _ratio(found, found.sum(1)[:, None])
+
+
 def share_errors(counts: np.ndarray) -> np.ndarray:
     """Photos x three tissues, from 0 to 1. A missed wound has no share of anything."""
-    true, found = counts[:, THREE, :].sum(2), counts[:, :UNNAMED, THREE].sum(1)
-    errors = np.abs(
-        _ratio(true, true.sum(1)[:, None]) - found / np.maximum(found.sum(1), 1)[:, None]
-    )
-    return np.asarray(errors)
+    true, found = shares(counts)
+    return np.asarray(np.abs(true - np.nan_to_num(found)))
 
 
-def summarise(photos: Sequence[Confusion]) -> dict[str, Any]:
-    """Each score comes with `NAME_interval`: 95%, from resampling the photos."""
+def summarise(photos: Sequence[Confusion], groups: Sequence[str] | None = None) -> dict[str, Any]:
+    """Each score comes with `NAME_interval`: 95%, from resampling the groups, or the photos."""
     counts = np.array(photos)
-    # Row 0 is the photos as they are.
-    weights = np.random.default_rng(0).multinomial(
-        len(counts), np.full(len(counts), 1 / len(counts)), RESAMPLES + 1
-    )
-    weights[0] = 1
-    pooled = np.tensordot(weights, counts, 1)
-
-    def mean(scores: np.ndarray) -> np.ndarray:
-        return _ratio(weights @ np.nan_to_num(scores), weights @ np.isfinite(scores))
-
-    per_photo = wound_dice(counts)
+    resamples = _Resamples(range(len(counts)) if groups is None else groups)
+    found = counts[:, :, 1:].any((1, 2))
+    wound = resamples.overlaps(counts, wound_dice)
     summary: dict[str, Any] = {
         "photos": len(counts),
-        "wound": {
-            **_estimate("dice_pooled", wound_dice(pooled)),
-            **_estimate("dice_per_photo", mean(per_photo)),
-            "missed": int((per_photo == 0).sum()),
-            "invented": int((np.isnan(per_photo) & counts[:, :, 1:].any((1, 2))).sum()),
+        "resampled": {
+            "unit": "photo" if resamples.unit_count == len(counts) else "group",
+            "count": resamples.unit_count,
         },
+        "wound": _estimates(wound) | _tally(wound_dice(counts), found),
     }
-    if counts[:, THREE].any():
-        for tissue, errors in zip(THREE, share_errors(counts).T, strict=True):
-            summary[tissue.name.lower()] = {
-                "photos": int(counts[:, tissue].any(1).sum()),
-                **_estimate("dice_pooled", tissue_dice(pooled, tissue)),
-                **_estimate("dice_per_photo", mean(tissue_dice(counts, tissue))),
-                **_estimate("share_error", mean(errors)),
-            }
-    return summary
+    counts = with_tissue_labels(counts)
+    if not counts[:, 1:UNNAMED].any():
+        return summary
+    errors, three = share_errors(counts), []
+    for tissue in Tissue if counts[:, Tissue.OTHER].any() else THREE:
+        scores = resamples.overlaps(counts, partial(tissue_dice, tissue=tissue))
+        if tissue in THREE:
+            scores["share_error"] = resamples.mean(errors[:, tissue - 1])
+            three.append(scores)
+        tally = _tally(tissue_dice(counts, tissue), counts[:, :UNNAMED, tissue].any(1))
+        summary[tissue.name.lower()] = _estimates(scores) | tally
+    means = {name: _mean_over_tissues([scores[name] for scores in three]) for name in three[0]}
+    present = [tissue.name.lower() for tissue in THREE if counts[:, tissue].any()]
+    return summary | {MEAN: _estimates(means) | {"tissues": present}}
+
+
+class _Resamples:
+    """Each series holds a score of the photos as they are, and then of each resample."""
+
+    def __init__(self, groups: Sequence[object]) -> None:
+        names, self._unit_of = np.unique(np.array(groups), return_inverse=True)
+        self.unit_count = count = len(names)
+        drawn = np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES + 1)
+        drawn[0] = 1
+        self._weights = drawn[:, self._unit_of].astype(float)
+
+    def overlaps(
+        self, counts: np.ndarray, dice: Callable[[np.ndarray], np.ndarray]
+    ) -> dict[str, np.ndarray]:
+        each = dice(counts)
+        pooled = self._if_varied(dice(np.tensordot(self._weights, counts, 1)), each)
+        return {
+            "dice_pooled": pooled,
+            "dice_per_photo": self.mean(each),
+            "iou_pooled": iou(pooled),
+            "iou_per_photo": self.mean(iou(each)),
+        }
+
+    def mean(self, each: np.ndarray) -> np.ndarray:
+        means = _ratio(self._weights @ np.nan_to_num(each), self._weights @ np.isfinite(each))
+        return self._if_varied(means, each)
+
+    def _if_varied(self, series: np.ndarray, each: np.ndarray) -> np.ndarray:
+        """One patient resampled is the same patient, and would look like certainty."""
+        if len(set(self._unit_of[np.isfinite(each)])) < 2:
+            series[1:] = np.nan
+        return series
+
+
+def _mean_over_tissues(series: Sequence[np.ndarray]) -> np.ndarray:
+    """Of those that the truth has. A resample that lacks one of them is left out."""
+    return np.asarray(np.mean([one for one in series if np.isfinite(one[0])] or series, axis=0))
+
+
+def _tally(dice: np.ndarray, found: np.ndarray) -> dict[str, int]:
+    return {
+        "photos": int(np.isfinite(dice).sum()),
+        "missed": int((dice == 0).sum()),
+        "invented": int((np.isnan(dice) & found).sum()),
+    }
 
 
 def _dice(overlap: np.ndarray, true: np.ndarray, found: np.ndarray) -> np.ndarray:
@@ -89,8 +151,12 @@ def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return np.asarray(part / np.where(whole > 0, whole, np.nan))
 
 
-def _estimate(name: str, scores: np.ndarray) -> dict[str, Any]:
-    if np.isnan(scores[0]):
-        return {name: None, f"{name}_interval": None}
-    low, high = np.nanpercentile(scores[1:], [2.5, 97.5])
-    return {name: round(float(scores[0]), 4), f"{name}_interval": [round(low, 4), round(high, 4)]}
+def _estimates(scores: dict[str, np.ndarray]) -> dict[str, Any]:
+    estimates: dict[str, Any] = {}
+    for name, series in scores.items():
+        resampled = series[1:][np.isfinite(series[1:])]
+        estimates[name] = round(float(series[0]), 4) if np.isfinite(series[0]) else None
+        estimates[f"{name}_interval"] = (
+            np.percentile(resampled, [2.5, 97.5]).round(4).tolist() if resampled.size else None
+        )
+    return estimates

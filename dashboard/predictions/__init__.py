@@ -1,0 +1,1 @@
+"""The test-set browser: where a model set fails."""

@@ -1,0 +1,52 @@
+"""The browser's view lives in the URL, so that it survives a refresh and can be sent on."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import streamlit as st
+
+from woundtrack.dashboard import routes
+
+Option = TypeVar("Option")
+
+_PLACE = ("page", "case")
+
+
+def changed(**changes: object) -> dict[str, str]:
+    """This view's parameters with some changed. None removes one."""
+    parameters = {**st.query_params.to_dict(), **changes}
+    return {name: str(value) for name, value in parameters.items() if value is not None}
+
+
+def url_with(**changes: object) -> str:
+    return routes.PREDICTIONS.url(**changed(**changes))
+
+
+def choose(
+    label: str,
+    parameter: str,
+    options: Mapping[str, str],
+    unset: str | None = None,
+    clears: tuple[str, ...] = _PLACE,
+) -> str | None:
+    """One of `options`, whose values are their words. With words for `unset`, it may be none."""
+    names, asked = list(options), st.query_params.get(parameter)
+    index = names.index(asked) if asked in names else None if unset else 0
+    # With the choice in its key, the widget follows the URL after Back or a link.
+    key = f"{parameter}-{index}-{hash(tuple(names))}"
+
+    def move() -> None:
+        choice = {parameter: st.session_state[key]}
+        st.query_params.from_dict(changed(**dict.fromkeys(clears), **choice))
+
+    st.selectbox(
+        label,
+        [None, *names] if unset else names,
+        (0 if index is None else index + bool(unset)),
+        format_func=lambda name: options.get(name, unset),
+        placeholder=unset,
+        key=key,
+        on_change=move,
+        filter_mode="contains" if len(names) > 12 else None,
+    )
+    return None if index is None else names[index]

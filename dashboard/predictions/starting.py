@@ -1,0 +1,85 @@
+"""Starting a run, and watching it."""
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from woundtrack.core.errors import InputError
+from woundtrack.dashboard.session import clinic
+from woundtrack.dashboard.text import plain
+from woundtrack.records.model_sets import list_model_sets, open_model_set
+from woundtrack.research.dataset_index import SPLIT, UNLABELLED, VAL, read_index
+from woundtrack.research.evaluation import USUAL, Progress, Setup, cases_to_score, evaluate
+from woundtrack.research.jobs import Job, dismiss, list_jobs, start_job
+from woundtrack.research.workspace import Workspace
+
+HOW_TO_ADD = (
+    "Add a data set, or a run from `woundtrack evaluate`, on the server with "
+    "`woundtrack workspace add FOLDER`, and the server's `--data` if it has one."
+)
+_SETUPS = {
+    "Whole pipeline": USUAL,
+    "True boxes": Setup(true_boxes=True),
+    "True outline": Setup(outline_given=True),
+    "No intersection": Setup(intersect=False),
+}
+
+
+@st.dialog("Start a run")
+def start_form(workspace: Workspace) -> None:
+    datasets = workspace.datasets
+    if not (dataset := st.selectbox("Data set", datasets)):
+        st.info(HOW_TO_ADD)
+        return
+    try:
+        splits = {row[SPLIT] for row in read_index(datasets[dataset])} - {"", UNLABELLED}
+    except InputError as error:
+        st.error(plain(error))
+        return
+    # A test split is for the final figure, so it is not the first on offer.
+    if not (split := st.selectbox("Split", sorted(splits, key=lambda name: (name != VAL, name)))):
+        st.info("This data set has no split yet. Give it one with `woundtrack dataset split`.")
+        return
+    served = clinic()
+    models = st.selectbox("Model set", list_model_sets(served))
+    setup = st.selectbox("Pipeline", _SETUPS)
+    if st.button("Start", type="primary"):
+        words = [dataset, split, models, *[setup.lower()] * (_SETUPS[setup] != USUAL)]
+        name = _unused(re.sub(r"\W+", "-", " ".join(words))[:80], workspace)
+
+        def work(progress: Progress) -> None:
+            cases, out = cases_to_score([datasets[dataset]], split), workspace.runs_dir / name
+            evaluate(cases, open_model_set(served, models), out, _SETUPS[setup], progress=progress)
+
+        start_job(name, work)
+        st.query_params.from_dict({"run": name})
+        st.rerun()
+
+
+def show_jobs() -> list[Job]:
+    jobs = list_jobs()
+    for job in jobs:
+        if job.failure:
+            st.error(plain(job.failure), title=plain(f"{job.name} failed"))
+            st.button("Dismiss", key=f"dismiss-{job.name}", on_click=dismiss, args=[job])
+    if running := [job for job in jobs if not job.failure]:
+        _watch(running)
+    return jobs
+
+
+@st.fragment(run_every=1)
+def _watch(jobs: Sequence[Job]) -> None:
+    if any(job.failure or job.is_stopped for job in jobs):
+        st.rerun()
+    for job in jobs:
+        count = f" photo {job.done + 1} of {job.total}" if job.total else ""
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(job.done / (job.total or 1), plain(f"{job.name}: {job.stage}{count}"))
+            st.button("Stop", key=f"stop-{job.name}", on_click=dismiss, args=[job])
+
+
+def _unused(name: str, workspace: Workspace) -> str:
+    runs = workspace.runs
+    numbered = (f"{name}-{number}" for number in range(2, len(runs) + 2))
+    return next(one for one in (name, *numbered) if one not in runs)

@@ -1,0 +1,1 @@
+"""Data sets from what labelling tools write."""
