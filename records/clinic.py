@@ -1,19 +1,28 @@
 """One clinic's database, files and clock."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from platformdirs import user_data_path
-from sqlalchemy import Engine
+from sqlalchemy import Engine, event
 from sqlmodel import Session
 
-from woundtrack.records.database import migrate, sqlite_engine
-from woundtrack.records.files import FileStore
+from woundtrack.core.errors import InputError
+from woundtrack.records.archive import keep_rows
+from woundtrack.records.database import postgresql_engine, reading, sqlite_engine
+from woundtrack.records.disk import tend_reserve
+from woundtrack.records.errors import DatabaseDamagedError, StorageError
+from woundtrack.records.files import FileStore, FolderStore, S3Store
+from woundtrack.records.folder import BEFORE_MIGRATION, FILES, MIGRATION_BACKUP_LIFE, DataFolder
+from woundtrack.records.folder import default_data_dir as default_data_dir
 from woundtrack.records.inputs import ClinicSettings
+from woundtrack.records.migrating import known_revisions, revision_of, upgrade
+from woundtrack.records.named_files import remove_discarded
+from woundtrack.records.storage import Storage
 from woundtrack.records.tables import SettingsRow
 
 _system_clock = partial(datetime.now, UTC)
@@ -26,7 +35,7 @@ class Clinic:
     data_dir: Path
     engine: Engine
     files: FileStore
-    clock: Callable[[], datetime]
+    clock: Callable[[], datetime] = _system_clock
 
     @property
     def settings(self) -> ClinicSettings:
@@ -47,19 +56,64 @@ def stored_settings(session: Session) -> ClinicSettings:
     return row.settings if row else ClinicSettings()
 
 
-def default_data_dir() -> Path:
-    return user_data_path("woundtrack", appauthor=False) / "clinic"
-
-
 def open_clinic(
-    data_dir: Path | str | None = None, clock: Callable[[], datetime] = _system_clock
+    data_dir: Path | str | None = None,
+    clock: Callable[[], datetime] = _system_clock,
+    storage: Storage | None = None,
+    create: bool = True,
 ) -> Clinic:
-    """Creates the folder, for its owner alone, and its tables where they are missing."""
-    folder = Path(data_dir or default_data_dir()).expanduser().resolve()
-    folder.mkdir(parents=True, exist_ok=True)
-    if not any(folder.iterdir()):  # A folder already in use may not be ours to close.
-        folder.chmod(0o700)
-    (folder / "files").mkdir(mode=0o700, exist_ok=True)
-    engine = sqlite_engine(folder / "records.sqlite")
-    migrate(engine)
-    return Clinic(folder, engine, FileStore(str(folder / "files")), clock)
+    """Brings the tables up to date. `storage` is the environment's, unless it is given.
+
+    Without `create`, a folder that holds no clinic is refused, since its name may be mistyped.
+    """
+    folder = DataFolder.at(data_dir)
+    storage = folder.storage(storage)
+    folder.check_settings(storage)
+    no_clinic = InputError(f"There is no clinic in {folder.path}. Check the folder's name.")
+    if not create and not (folder.path if storage.database_url else folder.database).exists():
+        raise no_clinic
+    files = files_of(folder, storage)
+    engine = engine_of(folder, storage)
+    try:
+        with reading(engine) as connection:
+            revision = revision_of(connection)
+        if revision is None and not create:
+            raise no_clinic
+        if revision != known_revisions()[0]:
+            _migrate(engine, folder)
+        folder.note_settings(storage)
+        folder.remove_migration_backups(MIGRATION_BACKUP_LIFE)
+        with suppress(StorageError):  # The next opening or erasure tries again.
+            remove_discarded(engine, files)
+    except BaseException:
+        engine.dispose()
+        raise
+    return Clinic(folder.path, engine, files, clock)
+
+
+def files_of(folder: DataFolder, storage: Storage) -> FileStore:
+    url = storage.files()
+    return S3Store(url) if url else FolderStore(folder.path / FILES)
+
+
+def engine_of(folder: DataFolder, storage: Storage) -> Engine:
+    """Creates the folder, and closes it to others."""
+    url = storage.database()
+    folder.make_private()
+    if not storage.files_url:
+        (folder.path / FILES).mkdir(mode=0o700, exist_ok=True)
+    if url:
+        return postgresql_engine(url)
+    engine, reserve = sqlite_engine(folder.database), folder.path / "reserve"
+    event.listen(engine, "checkout", lambda *_: tend_reserve(reserve))
+    return engine
+
+
+def _migrate(engine: Engine, folder: DataFolder) -> None:
+    with engine.begin() as connection:
+        revision = revision_of(connection)  # Another server may have got the lock first.
+        if revision is None and any(FolderStore(folder.path / FILES).checksums()):
+            raise DatabaseDamagedError(f"it is empty, though {folder.path} holds photos")
+        if revision not in (None, known_revisions()[0]):
+            keep_rows(engine, folder, BEFORE_MIGRATION)
+        upgrade(connection)

@@ -62,3 +62,39 @@ class ConflictError(InputError):
 class MissingFileError(InputError):
     def __init__(self) -> None:
         super().__init__("A stored file is missing or damaged. Restore it from a backup.")
+
+
+class StorageError(InputError):
+    """The database or the file store failed. The same call works once that is put right."""
+
+
+class DiskFullError(StorageError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The disk is full, so this was not saved. Ask an administrator to free some space."
+        )
+
+
+class DatabaseDownError(StorageError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"The database is not available ({cause}). Try again, or tell an administrator."
+        )
+
+
+class DatabaseDamagedError(StorageError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The database is damaged ({cause}). Restore it from a backup.")
+
+
+class NewerRecordsError(InputError):
+    def __init__(self) -> None:
+        super().__init__("These records were written by a newer woundtrack. Upgrade it first.")
+
+
+class FilesDownError(StorageError, MissingFileError):
+    """A page that gets by without a lost photo gets by without this one too."""
+
+    def __init__(self, cause: str) -> None:
+        words = f"The photo store is not available ({cause}). Try again, or tell an administrator."
+        InputError.__init__(self, words)

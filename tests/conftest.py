@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,11 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+# No test may reach a real clinic's servers, or look for a cloud's keys.
+os.environ.update(
+    WOUNDTRACK_DATABASE_URL="", WOUNDTRACK_FILES_URL="", AWS_EC2_METADATA_DISABLED="true"
+)
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 

@@ -1,11 +1,11 @@
-"""Run by Alembic, on the connection that `database.migrations_on` hands it."""
+"""Run by Alembic, on the connection that `migrating.migrations_on` hands it."""
 
 from typing import Any, Literal
 
 from alembic import context
 from sqlalchemy import TypeDecorator
 
-from woundtrack.records.tables import Filed
+from woundtrack.records.schema import METADATA
 
 
 def _plain_type(kind: str, item: Any, _: object) -> str | Literal[False]:
@@ -17,7 +17,7 @@ def _plain_type(kind: str, item: Any, _: object) -> str | Literal[False]:
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=Filed.metadata,
+    target_metadata=METADATA,
     render_item=_plain_type,
     render_as_batch=True,  # SQLite alters a table by copying it.
 )

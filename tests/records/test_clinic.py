@@ -9,7 +9,7 @@ from tests.records.builders import NURSE, OTHER_NURSE, TODAY, add_wound, chart, 
 from woundtrack.core.errors import InputError
 from woundtrack.records import drafts, visits
 from woundtrack.records.clinic import open_clinic
-from woundtrack.records.database import migrations_on
+from woundtrack.records.migrating import migrations_on
 from woundtrack.records.errors import InvalidError, NotFoundError
 from woundtrack.records.inputs import ClinicSettings, validated
 from woundtrack.records.tables import AuditRow
@@ -17,7 +17,10 @@ from woundtrack.records.tables import AuditRow
 
 def audit(clinic):
     with Session(clinic.engine) as session:
-        return [(row.action, row.patient_id) for row in session.exec(select(AuditRow))]
+        return [
+            (row.action, row.patient_id)
+            for row in session.exec(select(AuditRow).order_by(AuditRow.id))
+        ]
 
 
 def test_migrations_match_the_tables(clinic):

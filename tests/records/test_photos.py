@@ -130,8 +130,8 @@ def test_an_outline_of_another_photo_is_refused(clinic, wound):
 def test_a_damaged_file_is_reported_and_the_rest_works(clinic, wound):
     photo_id = add_visit(clinic, wound, TODAY, 20).main_photo.id
     assert list(photos.read_thumbnails(clinic, NURSE, [photo_id])) == [photo_id]
-    for path in clinic.data_dir.glob("files/*/*"):
-        path.write_bytes(b"damaged")
+    for checksum in list(clinic.files.checksums()):
+        clinic.files._write(checksum, b"damaged")
     with pytest.raises(MissingFileError):
         photos.read_photo(clinic, NURSE, photo_id)
     assert (photos.read_thumbnails(clinic, NURSE, [photo_id]), areas(clinic, wound)) == ({}, [4])
