@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -33,6 +33,10 @@ def wounds_of(session: Session, patient_id: str) -> Sequence[WoundRow]:
     return session.exec(wounds.order_by(col(WoundRow.added_at), WoundRow.id)).all()
 
 
+def visit_order(visit: Visit | VisitRow) -> tuple[date, datetime, str]:
+    return visit.details.day or date.max, visit.begun_at, visit.id
+
+
 def visits_from(session: Session, rows: Sequence[VisitRow]) -> list[Visit]:
     """With their photos and revisions, the oldest first."""
     found = session.exec(
@@ -55,7 +59,7 @@ def visits_from(session: Session, rows: Sequence[VisitRow]) -> list[Visit]:
             photos=tuple(photos[row.id, True]),
             voided_photos=tuple(photos[row.id, False]),
         )
-        for row in sorted(rows, key=lambda row: (row.details.day or date.max, row.begun_at, row.id))
+        for row in sorted(rows, key=visit_order)
     ]
 
 
@@ -71,7 +75,18 @@ def wound_charts(
     needed = {one for wound in wanted for one in ancestry(wound, wounds)}
     rows = select(VisitRow).where(col(VisitRow.wound_id).in_(needed))
     visits = visits_from(session, session.exec(rows).all())
-    person = view_of(Patient, patient)
+    return charts_of(view_of(Patient, patient), wanted, wounds, visits, settings, today)
+
+
+def charts_of(
+    person: Patient,
+    wanted: Sequence[Wound],
+    wounds: Sequence[Wound],
+    visits: Sequence[Visit],
+    settings: ClinicSettings,
+    today: date,
+) -> list[WoundChart]:
+    """`wounds` are all the patient's, and `visits` are in `visit_order`."""
     charts = []
     for wound in wanted:
         own = tuple(visit for visit in visits if visit.wound_id == wound.id)

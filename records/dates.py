@@ -1,21 +1,32 @@
 """The order that dates must keep: birth, onset, visits, the wound's end, today."""
 
-from datetime import date
+from datetime import date, datetime
+from typing import Protocol
 
 from sqlmodel import select
 
 from woundtrack.core.wording import format_day
 from woundtrack.records.errors import InvalidError
 from woundtrack.records.inputs import EARLIEST_DAY
-from woundtrack.records.tables import PatientRow, VisitRow, WoundRow
+from woundtrack.records.tables import Filed, PatientRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction
 
 Bounds = dict[str, date | None]
 """Days, each under the words that name it."""
 
 
+class Present(Protocol):
+    """All that these rules need of a `Transaction`. An import applies them before it has one."""
+
+    @property
+    def now(self) -> datetime: ...
+    @property
+    def today(self) -> date: ...
+    def patient_of(self, row: Filed) -> PatientRow: ...
+
+
 def check_day(
-    tx: Transaction,
+    tx: Present,
     field: str,
     day: date | None,
     not_before: Bounds | None = None,
@@ -39,11 +50,11 @@ def birth_of(patient: PatientRow) -> Bounds:
     return {"the patient's birth": patient.details.born_on}
 
 
-def start_of(tx: Transaction, wound: WoundRow) -> Bounds:
+def start_of(tx: Present, wound: WoundRow) -> Bounds:
     return {**birth_of(tx.patient_of(wound)), "the wound's onset": wound.details.onset}
 
 
-def check_within_wound(tx: Transaction, day: date | None, wound: WoundRow) -> None:
+def check_within_wound(tx: Present, day: date | None, wound: WoundRow) -> None:
     check_day(tx, "day", day, start_of(tx, wound), {"the wound ended": wound.ended_on})
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from datetime import date
 from itertools import pairwise
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, select
 
 from woundtrack.core.healing.corrections import Corrections, correction_between
 from woundtrack.core.healing.findings import WoundType
@@ -19,16 +19,14 @@ from woundtrack.records.tables import ChangeRow, PhotoRow
 from woundtrack.records.views import Visit, WoundChart
 
 
-def replace_outcomes(session: Session, patient_id: str, charts: Sequence[WoundChart]) -> None:
-    for table in (OutcomeRow, CorrectionRow):
-        session.exec(delete(table).where(col(table.patient_id) == patient_id))
+def outcome_rows(
+    session: Session, patient_id: str, charts: Sequence[WoundChart]
+) -> Iterator[OutcomeRow | CorrectionRow]:
     charts = [one for one in charts if not (one.wound.void_reason or one.patient.void_reason)]
     reopened = (chart.wound.id for chart in charts if chart.wound.reopened_on)
     closures = {wound_id: list(_closures(session, wound_id)) for wound_id in reopened}
-    session.add(
-        OutcomeRow(patient_id=patient_id, episodes=tuple(Lineage(charts, closures).episodes()))
-    )
-    session.add_all(
+    yield OutcomeRow(patient_id=patient_id, episodes=tuple(Lineage(charts, closures).episodes()))
+    yield from (
         CorrectionRow(
             patient_id=patient_id,
             model_version=version,
@@ -59,6 +57,8 @@ def _corrections(
         for visit in chart.all_visits
         for photo in _outlined_by_model(visit)
     }
+    if not filed:
+        return {}
     files = select(PhotoRow.id, PhotoRow.original_file).where(col(PhotoRow.id).in_(filed))
     file_of = dict(session.exec(files).all())
     copies: dict[str, dict[str, str]] = defaultdict(dict)

@@ -10,7 +10,7 @@ from woundtrack.records import matching
 from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of, wounds_of
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.dates import birth_of, check_day, visit_days
+from woundtrack.records.dates import Present, birth_of, check_day, visit_days
 from woundtrack.records.errors import DuplicateRecordError
 from woundtrack.records.inputs import PatientDetails, PatientState, WoundState
 from woundtrack.records.tables import PatientRow
@@ -98,8 +98,7 @@ def end_care(
         if (row.state, row.ended_on) != (state, day):
             if row.state is not PatientState.IN_CARE:
                 raise InputError("This patient's care has already ended. Resume it first.")
-            last = {"the patient's last record": max(_days(tx, row), default=None)}
-            check_day(tx, "day", day, birth_of(row) | last)
+            check_care_can_end(tx, row, day, _days(tx, row))
             for wound in wounds_of(tx.session, row.id):
                 if wound.state is WoundState.OPEN and not wound.void_reason:
                     close(tx, wound, WoundState(state.value), day)
@@ -124,6 +123,12 @@ def resume_care(
         return view_of(Patient, row)
 
 
+def check_care_can_end(tx: Present, row: PatientRow, day: date, days: list[date]) -> None:
+    """`days` are those of every onset and visit."""
+    last = {"the patient's last record": max(days, default=None)}
+    check_day(tx, "day", day, birth_of(row) | last)
+
+
 def matches(search: str) -> list[ColumnElement[bool]]:
     """Every word must be found. `words_of` has dropped the wildcards."""
     return [col(PatientRow.search_text).like(f"%{word}%") for word in matching.words_of(search)]
@@ -131,11 +136,15 @@ def matches(search: str) -> list[ColumnElement[bool]]:
 
 def index_patient(tx: Transaction, row: PatientRow) -> None:
     """Fill the columns that queries use, refusing a record number that is taken."""
-    details = row.details
-    key = None if row.void_reason else matching.record_key(details.record_number)
+    key = None if row.void_reason else matching.record_key(row.details.record_number)
     holder = select(PatientRow.id).where(PatientRow.record_key == key, PatientRow.id != row.id)
     if key and (other_id := tx.session.exec(holder).first()):
         raise DuplicateRecordError(other_id)
+    fill_index(row, key)
+
+
+def fill_index(row: PatientRow, key: str | None) -> None:
+    details = row.details
     row.record_key, row.born_on, row.ward = key, details.born_on, details.ward
     row.name_key = matching.name_key(details.name)
     row.search_text = matching.search_text(details.name, details.record_number)

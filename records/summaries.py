@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 
-from sqlmodel import Session, col, delete
+from sqlmodel import Session, SQLModel, col, delete
 
 from woundtrack.core.healing.concerns import ConcernKind
 from woundtrack.core.healing.series import AreaPoint
-from woundtrack.records.outcome_rows import replace_outcomes
+from woundtrack.records.outcome_rows import outcome_rows
+from woundtrack.records.outcome_tables import CorrectionRow, OutcomeRow
 from woundtrack.records.tables import Glance, SparkPoint, SummaryRow
 from woundtrack.records.views import WoundChart
 
@@ -18,9 +19,19 @@ SPARKLINE_POINTS = 16
 
 
 def replace_summaries(session: Session, patient_id: str, charts: Sequence[WoundChart]) -> None:
-    session.exec(delete(SummaryRow).where(col(SummaryRow.patient_id) == patient_id))
-    session.add_all(_summary(chart, chart.due_on) for chart in charts if chart.due_on)
-    replace_outcomes(session, patient_id, charts)
+    delete_summaries(session, [patient_id])
+    session.add_all(summary_rows(session, patient_id, charts))
+
+
+def delete_summaries(session: Session, patient_ids: Sequence[str]) -> None:
+    for table in (SummaryRow, OutcomeRow, CorrectionRow):
+        session.exec(delete(table).where(col(table.patient_id).in_(patient_ids)))
+
+
+def summary_rows(session: Session, patient_id: str, charts: Sequence[WoundChart]) -> list[SQLModel]:
+    """All that is kept ready of a patient. This only reads, so it needs no lock."""
+    summaries = (_summary(chart, chart.due_on) for chart in charts if chart.due_on)
+    return [*summaries, *outcome_rows(session, patient_id, charts)]
 
 
 def _summary(chart: WoundChart, due_on: date) -> SummaryRow:

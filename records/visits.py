@@ -111,10 +111,15 @@ def draft_visit(tx: Transaction, visit_id: str, wound_id: str, details: VisitDet
     return row
 
 
+def has_content(details: VisitDetails) -> bool:
+    """More than a date."""
+    return details.findings != _NO_FINDINGS or details.imported not in _NOTHING_IMPORTED
+
+
 def check_complete(details: VisitDetails, has_photo: bool) -> None:
     if details.day is None:
         raise InvalidError({"day": "Give the date of the visit."})
-    if details.findings == _NO_FINDINGS and not has_photo and details.imported in _NOTHING_IMPORTED:
+    if not (has_photo or has_content(details)):
         raise InputError("Add a photo, a measurement or a finding before confirming.")
     before = details.imported and details.imported.before_debridement
     if before and details.findings.debrided is False:

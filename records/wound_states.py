@@ -8,7 +8,7 @@ from woundtrack.core.wording import format_day
 from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.dates import check_day, check_within_wound, start_of, visit_days
+from woundtrack.records.dates import Present, check_day, check_within_wound, start_of, visit_days
 from woundtrack.records.inputs import WoundDetails, WoundState
 from woundtrack.records.tables import WoundRow
 from woundtrack.records.transaction import Transaction, audited
@@ -79,6 +79,7 @@ def split_wound(
         if any(made):
             return tuple(view_of(Wound, row) for row in made if row)
         close(tx, whole, WoundState.SPLIT, day)
+        check_in_care(tx.patient_of(whole))
         rows = [new_wound(tx, i, tx.patient_of(whole), part, day) for i, part in parts.items()]
         for row in rows:
             row.split_from = wound_id
@@ -86,15 +87,20 @@ def split_wound(
 
 
 def close(tx: Transaction, row: WoundRow, state: WoundState, day: date, note: str = "") -> None:
+    set_ending(tx, row, state, day, visit_days(tx, row))
+    tx.save(row, f"{view_of(Wound, row).ending}. {note}".strip())
+
+
+def set_ending(tx: Present, row: WoundRow, state: WoundState, day: date, seen: list[date]) -> None:
+    """`seen` are the days of its visits."""
     _check_open(row)
     earliest = {
         **start_of(tx, row),
         "the wound reopened": row.reopened_on,
-        "the wound's last visit": max(visit_days(tx, row), default=None),
+        "the wound's last visit": max(seen, default=None),
     }
     check_day(tx, "day", day, earliest)
     row.state, row.ended_on, row.ended_at = state, day, tx.now
-    tx.save(row, f"{view_of(Wound, row).ending}. {note}".strip())
 
 
 def open_again(tx: Transaction, row: WoundRow, day: date) -> None:

@@ -2,7 +2,6 @@
 
 from datetime import date
 from io import BytesIO
-from typing import Literal
 
 from woundtrack.core.healing.findings import Choice
 from woundtrack.exchange.sheets.columns import COLUMNS, Column, Part
@@ -17,14 +16,14 @@ _OF_A_TRACING = {"area_cm2", "partial_cm2", "granulation_pct", "slough_pct", "es
 _FORMS = {date: "A date, such as 2026-01-31.", bool: "Yes or No."}
 
 
-def template(kind: Literal["patients", "visits"], excel: bool) -> bytes:
-    columns = [column for column in COLUMNS if _is_offered(column, kind == "visits")]
+def template(with_visits: bool, excel: bool) -> bytes:
+    columns = [column for column in COLUMNS if _is_offered(column, with_visits)]
     out = BytesIO()
     if not excel:
         write_csv_rows(columns, (), out)
         return out.getvalue()
     with new_workbook(out) as book:
-        add_sheet(book, kind.capitalize(), columns)
+        add_sheet(book, "Visits" if with_visits else "Patients", columns)
         guide = book.add_worksheet("Guide")
         guide.set_column(0, 0, 30)
         guide.set_column(1, 1, 120)
