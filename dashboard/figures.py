@@ -35,7 +35,7 @@ def show_figures(
     at_least = figures.at_least or wraps_around
     area = wording.amount(figures.area_cm2, "cm²", at_least=at_least)
     st.metric("Area", area if figures.dimensions else "No scale")
-    rows = _tissue_rows(figures, palette) + _size_rows(figures, at_least)
+    rows = _tissue_rows(figures, palette, at_least) + _size_rows(figures, at_least)
     st.html(f'{tissue_bar(figures.pixels, palette)}<table class="wt-table">{rows}</table>')
     if regions > 1 and figures.dimensions:
         st.caption(regions_caveat(regions))
@@ -46,11 +46,11 @@ def _row(heading: str, *cells: str) -> str:
     return f'<tr><th scope="row">{heading}</th>{values}</tr>'
 
 
-def _tissue_rows(figures: Figures, palette: Palette) -> str:
+def _tissue_rows(figures: Figures, palette: Palette, at_least: bool) -> str:
     sizes = figures.dimensions
     rows = ""
     for tissue, percent in wording.tissue_percents(figures.shares).items():
-        area = [wording.amount(sizes.tissue_cm2[tissue], "cm²")] if sizes else []
+        area = [wording.format_area(sizes.tissue_cm2[tissue], at_least)] if sizes else []
         rows += _row(tissue_name(tissue, palette), percent, *area)
     return rows
 
