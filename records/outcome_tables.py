@@ -11,7 +11,7 @@ from woundtrack.records.columns import choice_field, json_field
 
 class OutcomeRow(SQLModel, table=True):
     __tablename__ = "outcome"
-    patient_id: str = Field(foreign_key="patient.id", ondelete="CASCADE", primary_key=True)
+    patient_id: str = Field(foreign_key="patient.id", primary_key=True)
     episodes: tuple[Episode, ...] = json_field(tuple[Episode, ...])
 
 
@@ -19,7 +19,7 @@ class CorrectionRow(SQLModel, table=True):
     """A month's `Corrections`, as columns that the database can add up."""
 
     __tablename__ = "correction"
-    patient_id: str = Field(foreign_key="patient.id", ondelete="CASCADE", primary_key=True)
+    patient_id: str = Field(foreign_key="patient.id", primary_key=True)
     model_version: str = Field(primary_key=True)
     wound_type: WoundType = choice_field(WoundType, primary_key=True)
     month: date = Field(primary_key=True)

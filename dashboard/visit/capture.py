@@ -14,6 +14,7 @@ from woundtrack.dashboard.session import actor, clinic, once_a_view
 from woundtrack.dashboard.text import plain
 from woundtrack.dashboard.visit.picture import picture_of
 from woundtrack.records.inputs import PhotoRole, new_id
+from woundtrack.records.model_sets import active_models
 from woundtrack.records.photos import add_photo, filed_elsewhere
 from woundtrack.records.views import Visit, WoundChart
 from woundtrack.records.visits import begin_visit
@@ -85,7 +86,7 @@ def _file(content: bytes, visit_id: str, wound_id: str, role: PhotoRole) -> bool
         with st.spinner("Measuring the wound"):
             photo, assessment = open_photo(content, "This file cannot be used"), None
             with suppress(InputError):  # With no model, the photo is kept to be outlined by hand.
-                assessment = core.analyze(photo)
+                assessment = core.analyze(photo, models=active_models(clinic()))
             ids = new_id(), visit_id, wound_id
             add_photo(clinic(), actor(), *ids, content, assessment, role, opened=photo)
     except InputError as error:

@@ -16,6 +16,7 @@ from woundtrack.dashboard.visit.findings_fields import show_findings_fields
 from woundtrack.dashboard.visit.findings_notices import offer_head_at_top, warn_of_same_day
 from woundtrack.dashboard.visit.findings_text import recorded
 from woundtrack.dashboard.visit.findings_values import values_of, visit_details
+from woundtrack.dashboard.visit.queue import go_on, place_of
 from woundtrack.records.errors import ConflictError
 from woundtrack.records.views import Visit, WoundChart
 from woundtrack.records.visits import confirm_visit, save_visit
@@ -40,6 +41,9 @@ def ask_to_confirm(chart: WoundChart, visit: Visit) -> None:
 
     together = max((photo.unsorted_count for photo in visit.measured_photos), default=0)
     label = f"Confirm all {together} as one wound" if together else "Confirm visit"
+    place = place_of(visit)
+    if place and place.next_visit_id:
+        label += ", then next"
     correcting = next(filter(has_unsaved_correction, visit.measured_photos), None)
     with st.container(key="confirm-bar", gap="xsmall"):
         form.show_notices()
@@ -55,11 +59,14 @@ def ask_to_confirm(chart: WoundChart, visit: Visit) -> None:
                 st.caption(format_day(day) if (day := as_day(form["day"])) else "No date")
     view_state()["outlines-shown"] = visit.revision_numbers
     if confirmed:
+        place = place and (place_of(visit, afresh=True) or place)
         form.attempt(lambda: _confirm(form, visit, outlines))
+        if place:
+            go_on(place)
         routes.WOUND.go(wound=visit.wound_id)
     if postponed:
         form.attempt(lambda: _save(form, visit))
-        routes.WORKLIST.go()
+        (routes.INBOX if place else routes.WORKLIST).go()
 
 
 def edit_visit(chart: WoundChart, visit: Visit) -> bool:

@@ -13,6 +13,7 @@ from woundtrack.dashboard.visit import regions
 from woundtrack.dashboard.visit.correction import has_unsaved_correction
 from woundtrack.dashboard.visit.history import revision_name
 from woundtrack.dashboard.visit.picture import picture_of
+from woundtrack.dashboard.visit.queue import show_place_in_queue
 from woundtrack.records.inputs import PhotoRole
 from woundtrack.records.photo_views import FiledPhoto, Revision
 from woundtrack.records.photos import filed_elsewhere, set_role
@@ -25,6 +26,8 @@ def show_photos(chart: WoundChart, visit: Visit, editable: bool) -> None:
     photo = _choose_photo(visit)
     reviewing = editable and visit.awaiting_confirmation
     with st.container():
+        if editable:
+            show_place_in_queue(visit)
         _warn_if_filed_elsewhere(chart, photo)
         if reviewing:
             _advise(photo)

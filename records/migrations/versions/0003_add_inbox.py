@@ -27,7 +27,7 @@ def upgrade() -> None:
         sa.Column(
             "patient_id",
             sa.String(),
-            sa.ForeignKey("patient.id", ondelete="CASCADE"),
+            sa.ForeignKey("patient.id"),
             primary_key=True,
         ),
         sa.Column("episodes", sa.Text(), nullable=False),
@@ -37,7 +37,7 @@ def upgrade() -> None:
         sa.Column(
             "patient_id",
             sa.String(),
-            sa.ForeignKey("patient.id", ondelete="CASCADE"),
+            sa.ForeignKey("patient.id"),
             primary_key=True,
         ),
         sa.Column("model_version", sa.String(), primary_key=True),
