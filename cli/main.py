@@ -6,6 +6,7 @@ import sys
 import typer
 
 from woundtrack.cli import (
+    caseload,
     datasets,
     evaluation,
     exports,
@@ -33,5 +34,16 @@ def _start() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-for module in (server, photos, imports, exports, users, upkeep, datasets, research, evaluation):
+for module in (
+    server,
+    photos,
+    caseload,
+    imports,
+    exports,
+    users,
+    upkeep,
+    datasets,
+    research,
+    evaluation,
+):
     app.add_typer(module.commands)
