@@ -11,7 +11,7 @@ from woundtrack.core.healing.readings import (
     traced_area,
 )
 from woundtrack.core.healing.series import Method, Phase
-from woundtrack.core.wording import TISSUE_NAMES, amount, tissue_percents
+from woundtrack.core.wording import TISSUE_NAMES, amount, format_area, tissue_percents
 from woundtrack.records.inputs import PhotoRole
 from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.views import PatientChart, Visit, WoundChart
@@ -65,7 +65,8 @@ class Traced:
         if not tracing.bed_pct:
             return rows
         for tissue, share in tissue_percents(tracing.shares).items():
-            area = f", {amount(tracing.tissue_cm2[tissue], 'cm²')}" if tracing.tissue_cm2 else ""
+            cm2 = tracing.tissue_cm2
+            area = f", {format_area(cm2[tissue], tracing.at_least)}" if cm2 else ""
             rows[TISSUE_NAMES[tissue]] = share + area
         return rows
 
@@ -107,7 +108,7 @@ def confirmers(visit: Visit) -> list[str]:
     """Who confirmed the visit, and anyone else who has confirmed its outline since."""
     outlines = (photo.confirmed.saved_by for photo in visit.counted_photos if photo.confirmed)
     names = [name for name in dict.fromkeys((visit.confirmed_by, *outlines)) if name]
-    if (imported := visit.details.imported) is None:
+    if (imported := visit.details.imported) is None or visit.counted_photos:
         return names
     # Whoever ran an import did not see the wound.
     here = [f"{name} (from an import)" for name in names[:1]] + names[1:]

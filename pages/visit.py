@@ -7,6 +7,7 @@ from woundtrack.dashboard import routes
 from woundtrack.dashboard.exporting.one_patient import show_note
 from woundtrack.dashboard.forms.tasks import Task, run_task, show_task_menu
 from woundtrack.dashboard.forms.voiding import ask_to_void, show_voided
+from woundtrack.dashboard.imported_figures import show_imported_figures
 from woundtrack.dashboard.markup import anchor, fact_list, line
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.visit.capture import ask_another_photo
@@ -60,6 +61,7 @@ with st.container():
         show_voided("visit", visit.id, visit.void_reason)
     if visit.photos:
         show_photos(chart, visit, editable)
+    show_imported_figures(visit)
     for photo in visit.voided_photos if editable else ():
         show_voided("photo", photo.id, photo.void_reason or "")
 

@@ -30,7 +30,7 @@ _PUSH, _SCALE, _BY = "PUSH", "Scale", "Confirmed by"
 _COLUMNS = {
     _VISIT: 12,
     _TRACED: 11,
-    _CHANGE: 11,
+    _CHANGE: 12,
     _SPAN: 11,
     _RULER: 12,
     _BED: 22,
@@ -44,15 +44,15 @@ _PARAGRAPH_LETTERS = 3000
 
 def history(sheet: Sheet) -> Iterator[Drawn]:
     chart, width = sheet.chart, sheet.width
+    if chart.progress.tissue:
+        drawn = tissue_chart(chart.progress, sheet.palette, width, 110)
+        yield KeepTogether([text("Tissue", t.HEADING), *drawn])
+    if push_totals(chart):
+        yield KeepTogether([text("PUSH score", t.HEADING), *push_chart(chart.progress, width, 85)])
     if shown := [one for one in sheet.pictures if one.jpeg]:
         cells = framed(sheet.pictures, width / 2 - 30, None)
         title = f"The photo{'s' * (len(shown) > 1)} without overlay"
         yield KeepTogether([text(title, t.HEADING), grid([cells], [width / 2] * len(cells))])
-    if chart.progress.tissue:
-        drawn = tissue_chart(chart.progress, sheet.palette, width, 115)
-        yield KeepTogether([text("Tissue", t.HEADING), *drawn])
-    if push_totals(chart):
-        yield KeepTogether([text("PUSH score", t.HEADING), *push_chart(chart.progress, width, 85)])
     if chart.visits:
         yield from _visit_table(chart, width)
     yield from _findings(chart)
@@ -109,11 +109,12 @@ def _traced_cells(traced: Traced, point: AreaPoint) -> dict[str, str]:
         _TRACED: area_at(point),
         _CHANGE: since_baseline(point),
         _SCALE: _lines(traced.scale, *(change.capitalize() for change in point.changes)),
-        _BED: tissue_sentence(tracing.shares) if tracing.bed_pct else "",
     }
+    if tracing.bed_pct:  # A share parted from its tissue would read as the last one's.
+        cells[_BED] = tissue_sentence(tracing.shares).replace("% ", "%\N{NO-BREAK SPACE}")
     if (sizes := tracing.sizes) and sizes.length_cm is not None:
         spans = (sizes.length_cm, sizes.width_cm)
-        words = ", ".join(amount(cm, "cm", at_least=tracing.at_least) for cm in spans)
+        words = ",\n".join(amount(cm, "cm", at_least=tracing.at_least) for cm in spans)
         cells[_SPAN] = words + "*" * (not tracing.head_confirmed)
     return cells
 

@@ -66,7 +66,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
         about = [text(TITLE, t.MASTHEAD), text(self.wound, t.ASIDE)]
         share = 0.3 * self._across
         _place(canvas, about, right - share, self._rule + 4, share, self._header_height)
-        foot = f"{self._made} Confirmed visits only. Not a medical device."
+        foot = f"{self._made} Figures are of confirmed visits. Not a medical device."
         _place(canvas, [text(foot, t.SMALL)], _MARGIN, _FOOT - 29, self._across - 60, 19)
         canvas.saveState()
         canvas.setStrokeColor(t.ACCENT)

@@ -35,15 +35,15 @@ def _style(size: float, font: str = REGULAR, colour: Drawn = INK, **more: object
 
 
 TITLE = _style(15, BOLD, spaceAfter=2)
-HEADING = _style(10, BOLD, ACCENT, spaceBefore=9, spaceAfter=3)
+HEADING = _style(10.5, BOLD, ACCENT, spaceBefore=9, spaceAfter=3)
 FIGURE = _style(10.5, BOLD)
-BODY = _style(8.5)
-STRONG = _style(8.5, BOLD)
-SUBHEADING = _style(8.5, BOLD, spaceBefore=6)
+BODY = _style(9)
+STRONG = _style(9, BOLD)
+SUBHEADING = _style(9, BOLD, spaceBefore=6)
 MASTHEAD = _style(10.5, BOLD, ACCENT, alignment=TA_RIGHT)
-ASIDE = _style(8.5, alignment=TA_RIGHT)
-CELL = _style(7.5)
-SMALL = _style(7, colour=MUTED)
+ASIDE = _style(9, alignment=TA_RIGHT)
+CELL = _style(8)
+SMALL = _style(7.5, colour=MUTED)
 
 
 @cache
