@@ -25,6 +25,7 @@ _EVENT_SYMBOLS = {
     Event.NO_SCALE: "x",
     Event.NO_WOUND: "x-open",
 }
+_IMPORTED_FILL = "#9ca3af"
 _EVENT_ROW_HEIGHT = 0.07
 
 
@@ -63,6 +64,13 @@ def series_traces(series: Series, sizes_since: date, marker_size: int = 10) -> I
                 "line": {"color": colour, "width": 2},
                 "marker": marker | {"symbol": symbol},
             }
+    if imported := [p for p in series.points if p.whole_cm2 and p.tracing and p.tracing.imported]:
+        yield _area_trace("Imported", imported) | {
+            "y": [point.area_cm2 for point in imported],
+            "mode": "markers",
+            "marker": marker
+            | {"symbol": symbol, "color": _IMPORTED_FILL, "line": {"color": colour, "width": 1}},
+        }
     if partial := [p for p in series.points if p.at_least and p.area_cm2 is not None]:
         yield _area_trace("At least this large", partial) | {
             "y": [point.area_cm2 for point in partial],
@@ -80,6 +88,8 @@ def _tip(point: AreaPoint) -> list[str]:
     if point.area_cm2 is not None:
         method = Method.TRACED if point.tracing else Method.RULER
         lines.append(f"{method.noun.capitalize()}: {format_area(point.area_cm2, point.at_least)}")
+    if point.tracing and point.tracing.imported:
+        lines.append("Imported, not measured here")
     if point.is_baseline:
         lines.append("Baseline")
     if point.reduction_pct is not None:

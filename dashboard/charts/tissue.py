@@ -57,4 +57,4 @@ def _tip(point: TissuePoint) -> list[str]:
     for tissue, share in wording.tissue_percents(point.tracing.shares).items():
         area = f", {wording.format_area(point.cm2[tissue], point.at_least)}" if point.cm2 else ""
         lines.append(f"{wording.TISSUE_NAMES[tissue]}: {share}{area}")
-    return lines
+    return lines + ["Imported, not measured here"] * bool(point.tracing.imported)

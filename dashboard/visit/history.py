@@ -20,6 +20,7 @@ _DONE = {
     "choose regions": "Visit begun from another wound’s photo",
     "confirm visit": "Confirmed",
     "edit visit": "Edited",
+    "import": "Imported",
     "move visit": "Moved here",
     "restore visit": "Restored",
     "void visit": "Voided",
@@ -30,7 +31,10 @@ def status_of(visit: Visit) -> str:
     if not (visit.confirmed_by and visit.confirmed_at):
         return f"Not confirmed yet. Begun by {_by_whom(visit.begun_by, visit.begun_at)}."
     newer = " Its newer outline is not confirmed yet." if visit.awaiting_confirmation else ""
-    return f"Confirmed by {_by_whom(visit.confirmed_by, visit.confirmed_at)}.{newer}"
+    imported, done = visit.details.imported, "Confirmed"
+    if imported and not visit.counted_photos:  # Whoever ran the import did not see the wound.
+        done = f"Recorded by {imported.confirmed_by}. " * bool(imported.confirmed_by) + "Imported"
+    return f"{done} by {_by_whom(visit.confirmed_by, visit.confirmed_at)}.{newer}"
 
 
 def revision_name(revision: Revision) -> str:

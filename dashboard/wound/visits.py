@@ -7,7 +7,6 @@ import streamlit as st
 from woundtrack.core import wording
 from woundtrack.core.healing.readings import area_at, since_baseline, traced_area
 from woundtrack.core.healing.series import AreaPoint, Method, Phase
-from woundtrack.core.measurement import Figures
 from woundtrack.core.palette import Palette
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor, data_uri, table, tissue_bar
@@ -110,21 +109,18 @@ def _status(visit: Visit) -> str:
 
 
 def _area_cells(point: AreaPoint, method: Method, colours: Palette) -> dict[str, str]:
-    figures = point.tracing.figures if point.tracing else None
+    tracing = point.tracing
+    remarks = ["imported"] * bool(tracing and tracing.imported) + list(point.changes)
     cells = {
-        method.value: area_at(point) + _small("; ".join(point.changes).capitalize()),
+        method.value: area_at(point) + _small("; ".join(remarks).capitalize()),
         f"{method} change": since_baseline(point),
     }
     if point.edge_advance_cm is not None:
         cells["advance"] = wording.format_advance(point.edge_advance_cm)
-    if figures:
-        cells["tissue"] = _bed(figures, colours)
+    if tracing and (bed := tracing.bed_pct):
+        words = _small(wording.tissue_sentence(tracing.shares))
+        cells["tissue"] = f'<div class="wt-words">{tissue_bar(bed, colours)}{words}</div>'
     return cells
-
-
-def _bed(figures: Figures, colours: Palette) -> str:
-    words = _small(wording.tissue_sentence(figures.shares))
-    return f'<div class="wt-words">{tissue_bar(figures.pixels, colours)}{words}</div>'
 
 
 def _findings(visit: Visit) -> str:
