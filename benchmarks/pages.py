@@ -24,11 +24,11 @@ from woundtrack.records.wounds import get_wound
 
 LONG_HISTORY_VISITS = 100
 
-_FOLLOW_LINK = """url => {
+FOLLOW_LINK = """url => {
   history.pushState({}, "", url);
   dispatchEvent(new PopStateEvent("popstate"));
 }"""
-_IS_DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]')
+IS_DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]')
   && !document.querySelector('.stSkeleton, .stPlotlyChart:not(:has(.main-svg))')"""
 
 
@@ -48,16 +48,16 @@ class Tab:
             page.goto(site + routes.ANALYSE.url())
         self._socket: WebSocket = opened.value
         page.wait_for_selector(".stMainBlockContainer h1")
-        page.wait_for_function(_IS_DRAWN)
+        page.wait_for_function(IS_DRAWN)
 
     def time(self, url: str) -> Timing:
         """`url` is of another page than the last one timed."""
         ends = partial(self._ends_a_run, self._shown)
         with self._socket.expect_event("framereceived", ends, timeout=PATIENCE_SECONDS * 1000):
             start = perf_counter()
-            self._page.evaluate(_FOLLOW_LINK, url)
+            self._page.evaluate(FOLLOW_LINK, url)
         answered = perf_counter()
-        self._page.wait_for_function(_IS_DRAWN)
+        self._page.wait_for_function(IS_DRAWN)
         drawn = perf_counter()
         # A page that fails is quick.
         failure = self._page.locator('.stException, .stAlert:has-text("This cannot be shown")')

@@ -31,7 +31,7 @@ def add(
     from woundtrack.records.accounts import add_account
 
     with one_line_errors():
-        account = add_account(*_opened(data), name, Role(role), _new_password())
+        account = add_account(*_opened(data, create=True), name, Role(role), _new_password())
     typer.echo(f"Added {account.name} as {account.role}.")
 
 
@@ -91,11 +91,11 @@ def _set_enabled(data: DataOption, name: str, enabled: bool) -> None:
     typer.echo(f"{'Enabled' if enabled else 'Disabled'} {name}.")
 
 
-def _opened(data: DataOption) -> "tuple[Clinic, Actor]":
+def _opened(data: DataOption, create: bool = False) -> "tuple[Clinic, Actor]":
     from woundtrack.records.access import system_actor
     from woundtrack.records.clinic import open_clinic
 
-    return open_clinic(data), system_actor()
+    return open_clinic(data, create=create), system_actor()
 
 
 def _new_password() -> str:

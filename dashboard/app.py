@@ -8,11 +8,11 @@ from woundtrack.records.errors import NotAllowedError
 
 # A Material icon would be fetched from Google.
 st.set_page_config(page_icon=chrome.ICON, layout="wide")
+chrome.show_chrome()
 signed_in = session.tab_sign_in()
 actor = signed_in.actor
 route, page = routes.open_page(actor)
 session.enter_view(page.url_path, routes.ids_in_url())
-chrome.show_chrome()
 chrome.show_account(signed_in)
 try:
     if actor.may(route.needs):

@@ -39,7 +39,7 @@ def new_setup_token(clinic: Clinic, actor: Actor) -> str | None:
 
 def check_setup_token(clinic: Clinic, token: str) -> None:
     with Session(clinic.engine.execution_options(read_only=True)) as session:
-        _check_link(session, session.get(SetupLinkRow, 1), token)
+        _check_link(session, token)
 
 
 def add_first_administrator(
@@ -50,7 +50,7 @@ def add_first_administrator(
     actor = Actor(checked_name(name), Role.ADMINISTRATOR)
     hashed = password_hash(password, actor.name)
     with audited(clinic, actor, "become first administrator", Right.ADMINISTER) as tx:
-        _check_link(tx.session, tx.session.get(SetupLinkRow, 1, with_for_update=True), token)
+        _check_link(tx.session, token)
         return begin_sign_in(tx, insert_account(tx, actor.name, actor.role, hashed), idle)
 
 
@@ -81,7 +81,8 @@ def enter_demo(clinic: Clinic, idle: timedelta) -> str:
         return begin_sign_in(tx, account, idle)
 
 
-def _check_link(session: Session, link: SetupLinkRow | None, token: str) -> None:
+def _check_link(session: Session, token: str) -> None:
+    link = session.get(SetupLinkRow, 1)
     is_ours = link is not None and link.token_hash == token_hash(token)
     if not is_ours or has_administrator(session.exec(select(AccountRow)).all()):
         raise SpentLinkError

@@ -125,7 +125,7 @@ def _proven(
             pass
         raise WrongPasswordError
     with audited(clinic, actor, action, Right.OWN_WORK) as tx:
-        account = tx.session.get_one(AccountRow, seen.name_key, with_for_update=True)
+        account = tx.session.get_one(AccountRow, seen.name_key)
         if not account.enabled or account.password_hash != seen.password_hash:
             raise WrongPasswordError
         forgive_attempts(tx.session, name, address)

@@ -27,15 +27,11 @@ class ThrottledError(InputError):
 def count_attempt(clinic: Clinic, name: str, address: str) -> None:
     """Before the password is checked, so that guesses sent together count each other."""
     now, digest = clinic.clock(), name_digest(name)
-    attempt = AttemptRow(id=new_id(), name_digest=digest, address=address, at=now)
     alike = select(AttemptRow).where(
-        or_(col(AttemptRow.name_digest) == digest, col(AttemptRow.address) == address),
-        col(AttemptRow.id) != attempt.id,
+        or_(col(AttemptRow.name_digest) == digest, col(AttemptRow.address) == address)
     )
-    with Session(clinic.engine, expire_on_commit=False) as session:
+    with Session(clinic.engine) as session:
         session.exec(delete(AttemptRow).where(col(AttemptRow.at) <= now - WINDOW))
-        session.add(attempt)
-        session.commit()
         earlier = session.exec(alike.order_by(col(AttemptRow.at))).all()
         of_name = [one for one in earlier if one.name_digest == digest]
         counts = (
@@ -44,9 +40,9 @@ def count_attempt(clinic: Clinic, name: str, address: str) -> None:
             ([one for one in earlier if one.address == address], TRIES_AN_ADDRESS),
         )
         if used_up := [tries[-limit].at for tries, limit in counts if len(tries) >= limit]:
-            session.exec(delete(AttemptRow).where(col(AttemptRow.id) == attempt.id))
-            session.commit()
             raise ThrottledError(max(used_up) + WINDOW - now)
+        session.add(AttemptRow(id=new_id(), name_digest=digest, address=address, at=now))
+        session.commit()
 
 
 def forgive_attempts(session: Session, name: str, address: str) -> None:

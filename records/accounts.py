@@ -95,9 +95,7 @@ def _changing(
     clinic: Clinic, actor: Actor, name: str, action: str
 ) -> Iterator[tuple[Transaction, AccountRow]]:
     with audited(clinic, actor, action, Right.ADMINISTER) as tx:
-        # All are locked, or two administrators could disable each other at once.
-        everyone = select(AccountRow).order_by(col(AccountRow.name_key)).with_for_update()
-        rows = tx.session.exec(everyone).all()
+        rows = tx.session.exec(select(AccountRow)).all()
         row = next((row for row in rows if row.name.casefold() == name.casefold()), None)
         if row is None:
             raise NotFoundError("account")

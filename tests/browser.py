@@ -44,13 +44,17 @@ _QUIET = [
 ]
 
 
+def launch_options() -> dict:
+    """The Chromium on PATH, or else Playwright's own. It can reach nothing but loopback."""
+    installed = shutil.which("chromium") or shutil.which("chromium-browser")
+    return {"executable_path": installed, "args": _QUIET}
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """The one on PATH, or else Playwright's own. It can reach nothing but loopback."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    installed = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=installed, args=_QUIET)
+        browser = playwright.chromium.launch(**launch_options())
         try:
             yield browser
         finally:
@@ -102,15 +106,19 @@ def serve_command(clinic: Clinic, *options: str) -> list[str]:
 
 
 @contextmanager
-def serve(command: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[str]:
-    with running(command, env) as server:
+def serve(
+    command: Sequence[str], env: Mapping[str, str] | None = None, port: int = 0
+) -> Iterator[str]:
+    with running(command, env, port) as server:
         yield server.url
 
 
 @contextmanager
-def running(command: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[Server]:
+def running(
+    command: Sequence[str], env: Mapping[str, str] | None = None, port: int = 0
+) -> Iterator[Server]:
     """Run `command`, with a free port in place of "{port}", until it answers."""
-    port = free_port()
+    port = port or free_port()
     with TemporaryDirectory() as folder, Path(folder, "log").open("a+") as log:
         server = subprocess.Popen(
             [part.replace("{port}", str(port)) for part in command],

@@ -1,6 +1,5 @@
 """The plain pages that are shown before, and instead of, the dashboard."""
 
-from base64 import b64encode
 from html import escape
 from string import Template
 
@@ -9,6 +8,7 @@ from starlette.responses import HTMLResponse
 from woundtrack.core.errors import InputError
 from woundtrack.dashboard import chrome
 from woundtrack.dashboard.assets import asset
+from woundtrack.dashboard.markup import data_uri
 from woundtrack.records.account_secrets import MIN_PASSWORD_LENGTH
 from woundtrack.records.account_throttle import ThrottledError
 
@@ -16,7 +16,7 @@ _PAGE = Template(asset(__file__, "screen.html"))
 _SHARED = {
     "style": asset(__file__, "screen.css"),
     "logo": chrome.LOGO,
-    "icon": b64encode(chrome.ICON.encode()).decode(),
+    "icon": data_uri(chrome.ICON.encode(), "image/svg+xml"),
 }
 
 

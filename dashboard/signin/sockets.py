@@ -6,11 +6,11 @@ from contextlib import suppress
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from woundtrack.core.errors import InputError
 from woundtrack.dashboard.session import BADGE_HEADER, badge_of
 from woundtrack.dashboard.signin.media import socket_badge
 from woundtrack.records.account_sign_ins import SignIn, find_sign_in
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.errors import StorageError
 
 CHECK_SECONDS = 2
 REFUSED = {"type": "websocket.close", "code": 1008}
@@ -55,8 +55,8 @@ class WatchedSocket:
     def _is_live(self) -> bool:
         try:
             found = find_sign_in(self._clinic, self._signed_in.id)
-        except InputError:
-            # The database is down. The page says so, and keeps what was typed in it.
+        except StorageError:
+            # The page itself says that the database is down.
             return self._clinic.clock() < self._signed_in.ends_at
         if found is None or found.actor != self._signed_in.actor:
             return False
