@@ -1,52 +1,21 @@
-"""The clinic's settings."""
-
-from zoneinfo import available_timezones
+"""The audit log, accounts, clinic settings, model set and erasure."""
 
 import streamlit as st
 
-from woundtrack.core.healing.course import Rules
-from woundtrack.dashboard.chrome import announce
-from woundtrack.dashboard.figures import PALETTE_NAMES
-from woundtrack.dashboard.forms import fields
-from woundtrack.dashboard.forms.draft_form import DraftForm
-from woundtrack.dashboard.forms.tasks import FORM_WIDTH
-from woundtrack.dashboard.session import actor, clinic
-from woundtrack.records.inputs import ClinicSettings, validated
-from woundtrack.records.settings import update_settings
+from woundtrack.dashboard.administration.accounts import show_accounts
+from woundtrack.dashboard.administration.audit_log import show_audit_log
+from woundtrack.dashboard.administration.clinic_settings import show_clinic_settings
+from woundtrack.dashboard.administration.erasure import show_erasure
+from woundtrack.dashboard.administration.model_set import show_model_set
+from woundtrack.dashboard.administration.sections import show_open_section
 
-settings = clinic().settings
-form = DraftForm("settings", settings.model_dump() | settings.rules.model_dump())
-
-
-@st.cache_resource(show_spinner=False)
-def time_zones(current: str) -> dict[str, str]:
-    return {zone: zone for zone in sorted({current, *available_timezones()})}
-
-
-def save() -> None:
-    rules = {name: form[name] for name in Rules.model_fields}
-    others = {name: form[name] for name in ClinicSettings.model_fields if name != "rules"}
-    with st.spinner("Saving"):
-        update_settings(clinic(), actor(), validated(ClinicSettings, rules=rules, **others))
-    announce("Settings saved.")
-
-
-with st.container(width=FORM_WIDTH):
-    st.title("Settings")
-    with st.grid(2):
-        fields.one_from_list(form, "time_zone", "Time zone", time_zones(settings.time_zone))
-        fields.number(form, "review_days", "Days between reviews", step=1)
-    fields.one_of(form, "palette", "Colours of granulation, slough and eschar", PALETTE_NAMES)
-
-    st.subheader("When the worklist flags a wound")
-    with st.grid(2):
-        fields.number(form, "growth_pct", "Area grows by over (%)", step=1.0)
-        fields.number(form, "growth_cm2", "and by over (cm²)")
-        fields.number(form, "tissue_rise_points", "Slough or eschar rises by (points)", step=1.0)
-
-    st.subheader("Area reduction expected at four weeks")
-    with st.grid(2):
-        fields.number(form, "diabetic_foot_target_pct", "Diabetic foot ulcer (%)", step=1.0)
-        fields.number(form, "venous_target_pct", "Venous ulcer (%)", step=1.0)
-    if form.submit("Save settings", save, cancel="Undo changes"):
-        st.rerun()
+st.title("Administration")
+show_open_section(
+    {
+        "audit": ("Audit log", show_audit_log),
+        "accounts": ("Accounts", show_accounts),
+        "clinic": ("Clinic settings", show_clinic_settings),
+        "models": ("Model set", show_model_set),
+        "erase": ("Erase a patient", show_erasure),
+    }
+)

@@ -42,7 +42,8 @@ class AuditLine:
     first_at: datetime
     last_at: datetime
     """Both are on the clinic's clock."""
-    entries: int = 0
+    entries: int = 1
+    """One call that names several patients counts once."""
     patient_ids: dict[str, None] = field(default_factory=dict)
     """A set that keeps its order, the latest first."""
 
@@ -129,8 +130,8 @@ def _page_of(
         if number == ROWS_A_PAGE or (len(lines) == LINES_A_PAGE and key not in lines):
             return tuple(lines.values()), row_id
         line = lines.setdefault(key, AuditLine(user, action, at, at))
+        line.entries += at != line.first_at
         line.first_at, line.last_at = min(line.first_at, at), max(line.last_at, at)
-        line.entries += 1
         if patient_id:
             line.patient_ids[patient_id] = None
     return tuple(lines.values()), None

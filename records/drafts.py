@@ -23,14 +23,15 @@ def save_draft(clinic: Clinic, actor: Actor, key: str, value: object) -> None:
     if len(content) > MAX_DRAFT_MEGABYTES * 10**6:
         raise InputError(f"This is too large to keep: over the limit of {MAX_DRAFT_MEGABYTES} MB.")
     with audited(clinic, actor, "save draft", Right.OWN_WORK) as tx:
-        row = DraftRow(actor=actor.name, key=key, content=content, is_json=is_json, saved_at=tx.now)
+        name, key = _place(actor, key)
+        row = DraftRow(actor=name, key=key, content=content, is_json=is_json, saved_at=tx.now)
         tx.session.merge(row)
 
 
 def load_draft(clinic: Clinic, actor: Actor, key: str) -> Any:
     """None if there is none."""
     with audited(clinic, actor, "view draft", Right.OWN_WORK) as tx:
-        draft = tx.session.get(DraftRow, (actor.name, key))
+        draft = tx.session.get(DraftRow, _place(actor, key))
     if draft is None:
         return None
     return json.loads(draft.content) if draft.is_json else draft.content
@@ -38,5 +39,10 @@ def load_draft(clinic: Clinic, actor: Actor, key: str) -> Any:
 
 def discard_draft(clinic: Clinic, actor: Actor, key: str) -> None:
     with audited(clinic, actor, "discard draft", Right.OWN_WORK) as tx:
-        if draft := tx.session.get(DraftRow, (actor.name, key)):
+        if draft := tx.session.get(DraftRow, _place(actor, key)):
             tx.session.delete(draft)
+
+
+def _place(actor: Actor, key: str) -> tuple[str, str]:
+    """A nurse who becomes a researcher must not get back what they typed about patients."""
+    return actor.name, key if actor.may(Right.CARE) else f"outside-care/{key}"

@@ -15,6 +15,7 @@ from woundtrack.models.manifest import FILE_NAME
 from woundtrack.models.model_set import SHIPPED, ModelSet, load_models
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.folder import MODELS
 from woundtrack.records.inputs import ChosenModelSet
 from woundtrack.records.tables import SettingsRow
 from woundtrack.records.transaction import audited
@@ -26,7 +27,7 @@ _TRIAL_WOUND = np.s_[180:300, 240:400]
 
 
 def model_sets_dir(clinic: Clinic) -> Path:
-    return clinic.data_dir / "models"
+    return clinic.data_dir / MODELS
 
 
 def list_model_sets(clinic: Clinic) -> dict[str, Path]:

@@ -51,7 +51,7 @@ def test_order_reasons_filters_and_pages(nurse, page, clinic):
 
 def test_settings(nurse, clinic):
     before = clinic.settings
-    nurse.open("/settings", "Settings")
+    nurse.open("/administration?section=clinic", "Administration")
     nurse.choose("Colours of granulation, slough and eschar", "Red, green, blue")
     nurse.fill({"Venous ulcer (%)": "140"})
     nurse.press("Save settings")

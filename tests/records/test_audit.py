@@ -1,7 +1,10 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from benchmarks import audit as benchmark
+from benchmarks import caseload
 from tests.records.builders import (
     ADMINISTRATOR,
     NURSE,
@@ -11,6 +14,7 @@ from tests.records.builders import (
     jpeg,
     upload,
 )
+from woundtrack.core.healing.findings import WoundType
 from woundtrack.records import audit, drafts, patients, photos
 from woundtrack.records.audit import AuditQuery, list_audited_users, read_audit
 from woundtrack.records.errors import InvalidError
@@ -87,6 +91,8 @@ def test_a_list_names_those_it_shows_once_a_sitting(clinic):
         seen = log(clinic, patient_id=shown.patient_id, user="Nurse B")
         assert seen == [("Nurse B", "view worklist", entries)]
     assert log(clinic, patient_id=hidden.patient_id, user="Nurse B") == []
+    get_worklist(clinic, replace(NURSE, name="Nurse C"))
+    assert log(clinic, user="Nurse C") == [("Nurse C", "view worklist", 1)]
 
 
 @pytest.mark.parametrize("action", ["view thumbnails", "find photo"])
@@ -98,3 +104,10 @@ def test_a_photo_is_not_shown_without_naming_its_patient(clinic, wound, action):
     else:
         photos.read_thumbnails(clinic, OTHER_NURSE, [photo.id])
     assert log(clinic, patient_id=wound.patient_id, user="Nurse B") == [("Nurse B", action, 1)]
+
+
+def test_the_benchmark_runs(capsys, monkeypatch):
+    monkeypatch.setattr(caseload, "_ORIGINALS", [(WoundType.VENOUS, -8, 0, 1)])
+    monkeypatch.setattr(benchmark, "DAYS", 2)
+    benchmark.main(rows=100, patient_count=2)
+    assert "| erasing a patient |" in capsys.readouterr().out
