@@ -22,7 +22,7 @@ def show_preview(report: Report) -> None:
             for kind in KINDS
             if report.new[kind] or report.present[kind]
         )
-        st.html(table(["Records", "To add", "Already here"], counts, "wt-changes"))
+        st.html(table(["Records", "To add", "Already here"], counts, "wt-history"))
     if report.notices:
         _show_remarks("Left out, or worth a look", report.notices)
     if report.additions and not report.errors:
@@ -37,7 +37,7 @@ def _show_remarks(title: str, remarks: Sequence[Remark]) -> None:
         [str(one.row), (one.column and f"<b>{escape(one.column)}</b><br>") + escape(one.words)]
         for one in remarks[:SHOWN_ROWS]
     )
-    st.html(table(["Row", "Column and cause" if title else "Record"], rows, "wt-changes"))
+    st.html(table(["Row", "Column and cause" if title else "Record"], rows, "wt-history"))
     if len(remarks) > SHOWN_ROWS:
         st.download_button(
             f"These are the first {SHOWN_ROWS}. Download all {len(remarks):,}",

@@ -9,7 +9,9 @@ from woundtrack.exchange.sheets.report import Question, quoted
 
 _MARKS = {"point": ".", "comma": ","}
 _AMOUNT = re.compile(r"([+-]?[.,]?\d[\d.,]*(?:e[+-]?\d{1,3})?)\s*([a-z%][a-z .^2]*)?", re.I)
-_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+"""Such as 1.234, which some read as over a thousand."""
+_SPACED = re.compile(r"^([1-9]\d{0,2})[ '’](?=\d{3}(?!\d))")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?!\1)[.,]\d+")
 
 
@@ -17,8 +19,8 @@ class AmountReader:
     """For one file. Its other numbers may show its decimal mark, as 2,5 does."""
 
     def __init__(self, texts: Iterable[str], answer: str | None, separator: str | None) -> None:
-        numbers = (match[1] for text in texts if (match := _AMOUNT.fullmatch(text)))
-        seen = {_last_mark(one) for one in numbers if not _EITHER.fullmatch(one)} - {""}
+        numbers = (match[1] for text in texts if (match := _amount_in(text)))
+        seen = {_last_mark(one) for one in numbers if not AMBIGUOUS.fullmatch(one)} - {""}
         if separator == ",":
             seen = seen or {"."}
         self._answered = _MARKS[answer] if answer else None
@@ -26,7 +28,7 @@ class AmountReader:
 
     def read(self, text: str, unit: str, factor: float | None) -> float:
         """In `unit`. `factor` is the heading's, and a unit in the cell must agree with it."""
-        if not (match := _AMOUNT.fullmatch(text)):
+        if not (match := _amount_in(text)):
             raise InputError(f"{quoted(text)} is not a number.")
         if match[2]:
             own = UNITS.get(unit, {}).get(key_of(match[2]))
@@ -37,7 +39,7 @@ class AmountReader:
 
     def _number(self, text: str) -> float:
         mark, digits = _last_mark(text), text
-        if _EITHER.fullmatch(text):
+        if AMBIGUOUS.fullmatch(text):
             if not self._answered and mark != self._shown:
                 readings = {
                     name: text.replace(mark, "." if mark == one else "")
@@ -64,6 +66,10 @@ def converted(number: float, unit: str, factor: float | None) -> float:
     if factor is None and unit.startswith("cm"):
         raise NoUnitError(unit)
     return round(float(number) * (factor or 1), 9)
+
+
+def _amount_in(text: str) -> re.Match[str] | None:
+    return _AMOUNT.fullmatch(_SPACED.sub(r"\1", text))
 
 
 def _last_mark(number: str) -> str:

@@ -79,7 +79,7 @@ def _headings(sheet: Sheet, grid: Grid, with_visits: bool) -> Iterator[tuple[int
             heading = Heading(BY_FIELD[Part.PATIENT, "notes"])
         column, left_out, fault = heading and heading.column, "", ""
         if not (heading and column):
-            left_out = "No column of woundtrack's has this heading, so it is not imported."
+            left_out = "This heading is not understood, so its column is not imported."
         elif column.part is Part.DERIVED:
             left_out = "This is not imported, but worked out again from the measurements."
         elif column.part in VISIT_PARTS and not with_visits:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from woundtrack.core.healing.course import TracedFigures
 from woundtrack.core.healing.findings import Choice, Pocket
+from woundtrack.exchange.sheets.amounts import AMBIGUOUS
 from woundtrack.exchange.sheets.columns import Outline, Part, ScaledBy
 from woundtrack.records.inputs import BodyPosition, Imported
 from woundtrack.records.views import Patient, Staging, Visit, Wound
@@ -94,5 +95,6 @@ def cell_of(value: object) -> str | float | date | None:
 def text_of(value: object) -> str:
     cell = cell_of(value)
     if isinstance(cell, float):
-        return f"{cell:.{DECIMALS}f}".rstrip("0").removesuffix(".")
+        digits = f"{cell:.{DECIMALS}f}".rstrip("0").removesuffix(".")
+        return digits + "0" * bool(AMBIGUOUS.fullmatch(digits))
     return "" if cell is None else str(cell)

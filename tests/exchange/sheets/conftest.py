@@ -1,0 +1,1 @@
+from tests.records.conftest import clinic, open_empty_clinic  # noqa: F401
