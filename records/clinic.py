@@ -77,6 +77,8 @@ def open_clinic(
     try:
         with reading(engine) as connection:
             revision = revision_of(connection)
+        if revision is None and any(FolderStore(folder.path / FILES).checksums()):
+            raise DatabaseDamagedError(f"it is empty, though {folder.path} holds photos")
         if revision is None and not create:
             raise no_clinic
         if revision != known_revisions()[0]:
@@ -112,8 +114,6 @@ def engine_of(folder: DataFolder, storage: Storage) -> Engine:
 def _migrate(engine: Engine, folder: DataFolder) -> None:
     with engine.begin() as connection:
         revision = revision_of(connection)  # Another server may have got the lock first.
-        if revision is None and any(FolderStore(folder.path / FILES).checksums()):
-            raise DatabaseDamagedError(f"it is empty, though {folder.path} holds photos")
         if revision not in (None, known_revisions()[0]):
             keep_rows(engine, folder, BEFORE_MIGRATION)
         upgrade(connection)

@@ -35,7 +35,7 @@ class BadArchiveError(InputError):
 
 
 def unpack_and_check(path: Path, into: Path) -> Manifest:
-    """Leaves its model sets there, and its database, brought up to date. Reads every stored file."""
+    """Reads all of it. Leaves its model sets there, and its database, brought up to date."""
     manifest, found = None, {}
     with closing(Checksums()) as held, _refusing(path):
         for name, content in _members(path):

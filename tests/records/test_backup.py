@@ -35,15 +35,21 @@ def run(*words):
     return CliRunner().invoke(app, [str(word) for word in words])
 
 
-def contents(clinic):
-    """Every row but the audit's, and every file."""
+def contents_of_rows(clinic):
+    """But for the audit's."""
     with reading(clinic.engine) as rows:
-        tables = {
+        return {
             table.name: rows.execute(select(table).order_by(*table.primary_key)).all()
             for table in METADATA.sorted_tables
             if table.name != "audit"
         }
-        return tables, {one: clinic.files.get(one) for one in named_checksums(rows)}
+
+
+def contents(clinic):
+    with reading(clinic.engine) as rows:
+        return contents_of_rows(clinic), {
+            one: clinic.files.get(one) for one in named_checksums(rows)
+        }
 
 
 def audit(clinic):
@@ -177,9 +183,10 @@ def test_lost_files_are_named_and_can_be_put_back(clinic, filled, archive, tmp_p
         assert f"{photo.display_file} is damaged" in result.output
     later = restore(tmp_path / "later.tar", tmp_path / "new", ADMINISTRATOR, storage=LOCAL)
     assert later.lost_count == 2
-    add_visit(clinic, filled, TODAY, 10)
+    add_visit(clinic, filled, TODAY, pain=3)
+    newer = contents_of_rows(clinic)
     assert "Put back 2 files" in run("restore", archive, "--files-only", *data).output
-    assert (run("verify", *data).exit_code, areas(clinic, filled)[-1]) == (0, 1)
+    assert (run("verify", *data).exit_code, contents_of_rows(clinic)) == (0, newer)
     assert photos.read_photo(clinic, NURSE, photo.id)
 
 

@@ -9,9 +9,9 @@ from tests.records.builders import NURSE, OTHER_NURSE, TODAY, add_wound, chart, 
 from woundtrack.core.errors import InputError
 from woundtrack.records import drafts, visits
 from woundtrack.records.clinic import open_clinic
-from woundtrack.records.migrating import migrations_on
 from woundtrack.records.errors import InvalidError, NotFoundError
 from woundtrack.records.inputs import ClinicSettings, validated
+from woundtrack.records.migrating import migrations_on
 from woundtrack.records.tables import AuditRow
 
 

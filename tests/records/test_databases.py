@@ -3,6 +3,7 @@
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -58,12 +59,10 @@ def test_a_nul_in_text_breaks_nothing(clinic, wound):
         patients.get_patient(clinic, NURSE, "\0")
 
 
-def test_moments_come_back_as_they_were_saved(clinic, wound):
-    clinic.clock.now = datetime(2026, 4, 4, 13, 30, tzinfo=UTC)  # An hour that Auckland repeats.
-    patient = add_patient(clinic)
-    assert (
-        history.list_changes(clinic, NURSE, "patient", patient.id)[0].saved_at == clinic.clock.now
-    )
+def test_moments_come_back_as_they_were_saved(clinic):
+    moment = datetime(2026, 4, 4, 13, 30, 0, 1, UTC)  # In an hour that Auckland repeats.
+    patient = add_patient(replace(clinic, clock=lambda: moment))
+    assert history.list_changes(clinic, NURSE, "patient", patient.id)[0].saved_at == moment
 
 
 def test_a_database_error_quotes_no_row(clinic):

@@ -59,7 +59,7 @@ def test_no_backup_means_no_migration(old, monkeypatch):
     with pytest.raises(DiskFullError):
         open_clinic(folder.path, storage=storage)
     with reading(engine) as rows:
-        assert (revision_of(rows), os.listdir(folder.path / "backups")) == ("0001", [])
+        assert (revision_of(rows), list(folder.path.glob("backups/*"))) == ("0001", [])
 
 
 def test_two_servers_starting_at_once_migrate_once(old):

@@ -65,7 +65,7 @@ def test_a_full_disk_refuses_a_photo_and_the_rest_works(tmp_path, monkeypatch):
         with pytest.raises(DiskFullError):
             back_up(clinic, ADMINISTRATOR, tmp_path / "backup.tar")
         add_visit(clinic, wound, TODAY, pain=2)
-    assert (os.listdir(tmp_path), list(tmp_path.rglob("*.part"))) == (["clinic"], [])
+    assert [*tmp_path.iterdir(), *tmp_path.rglob("*.part")] == [clinic.data_dir]
     assert upload(clinic, wound, 20).photos
 
 
