@@ -1,0 +1,1 @@
+"""The published study's networks, and its protocol for training and comparing them."""
