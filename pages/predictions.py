@@ -8,16 +8,14 @@ from woundtrack.dashboard.predictions.gallery import show_gallery
 from woundtrack.dashboard.predictions.markup import add_styles, show_views
 from woundtrack.dashboard.predictions.overview import show_plots, show_scores
 from woundtrack.dashboard.predictions.starting import HOW_TO_ADD, show_jobs, start_form
-from woundtrack.dashboard.session import actor, clinic
+from woundtrack.dashboard.session import clinic
 from woundtrack.dashboard.text import plain
-from woundtrack.records.access import Right
 from woundtrack.research.demo import start_demo_runs
 from woundtrack.research.score_tables import describe_run
 from woundtrack.research.workspace import Workspace
 
 VIEWS = {"gallery": show_gallery, "plots": show_plots, "scores": show_scores}
 
-actor().require(Right.RESEARCH)
 workspace = Workspace(clinic().data_dir)
 start_demo_runs(workspace)
 add_styles()

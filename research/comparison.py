@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import stats
 
 from woundtrack.core.errors import InputError
 from woundtrack.research.photo_scores import Measure
@@ -62,6 +61,8 @@ def compare_runs(first: Run, second: Run, each_photo: bool = False) -> Compariso
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray) -> Difference:
+    from scipy import stats  # takes a second, which `evaluate` and the gallery need not wait for
+
     # Rounding error would otherwise break ties, and make zeros count as differences.
     steps = np.round(second - first, 12)
     means = float(first.mean()), float(second.mean()), float(steps.mean())

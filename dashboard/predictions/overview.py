@@ -24,13 +24,17 @@ def show_plots(browsing: Browsing) -> None:
     run, chosen = browsing.run, browsing.chosen
     allow_taps()
     st.caption("Each point is a photo. Click one to open it.")
-    left, right = st.columns(2, gap="large")
-    for title, is_error in (("Dice", False), ("Share error", True)):
-        if measures := [measure for measure in run.scores if measure.is_error == is_error]:
-            figure = figures.distribution_figure(run, chosen, measures)
-            with right if is_error else left:
-                _plot(f"{title} per photo", figure if figure["data"] else None)
-    with right:
+    spreads = {
+        f"{title} per photo": figure
+        for title, is_error in (("Dice", False), ("Share error", True))
+        if (own := [measure for measure in run.scores if measure.is_error == is_error])
+        and (figure := figures.distribution_figure(run, chosen, own))["data"]
+    }
+    *columns, last = st.columns(len(spreads) + 1, gap="medium")
+    for column, (title, figure) in zip(columns, spreads.items(), strict=True):
+        with column:
+            _plot(title, figure)
+    with last:
         _plot("Confusion of pixels", figures.confusion_figure(run, chosen))
         st.caption("Each row sums to 100%. Unnamed is wound whose tissue nobody labelled.")
     for tissue, column in zip(THREE, st.columns(3, gap="medium"), strict=True):
@@ -65,12 +69,11 @@ def show_scores(browsing: Browsing) -> None:
             show_table(score_tables.comparison_table(comparison))
 
 
-def _plot(title: str, figure: Spec | None) -> None:
-    if figure:
-        st.markdown(f"**{title}**")
-        if case := show_chart(figure, key=title, alt=title):
-            st.query_params["case"] = case
-            st.rerun()
+def _plot(title: str, figure: Spec) -> None:
+    st.markdown(f"**{title}**")
+    if case := show_chart(figure, key=title, alt=title):
+        st.query_params["case"] = case
+        st.rerun()
 
 
 def _agreement_words(agreement: BlandAltman) -> str:
