@@ -12,7 +12,6 @@ from woundtrack.dashboard.importing.visit import show_imported
 from woundtrack.dashboard.markup import anchor, fact_list, line
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.visit.capture import ask_another_photo
-from woundtrack.dashboard.visit.findings_text import recorded
 from woundtrack.dashboard.visit.form import (
     ask_to_confirm,
     edit_visit,
@@ -22,6 +21,7 @@ from woundtrack.dashboard.visit.form import (
 from woundtrack.dashboard.visit.history import show_history, status_of
 from woundtrack.dashboard.visit.move import ask_to_move
 from woundtrack.dashboard.visit.photos import show_photos
+from woundtrack.records.findings_text import recorded
 from woundtrack.records.visits import get_visit
 
 found = routes.from_url("visit", get_visit)

@@ -40,7 +40,7 @@ def offer_file(request: Request) -> None:
     state = view_state()
     if state.get("caseload", (request,))[0] != request:
         del state["caseload"]
-    if st.button("Make the file", type="secondary" if "caseload" in state else "primary"):
+    if st.button("Make the file"):
         state.pop("caseload", None)
         with st.spinner("Making the file"):
             progress = st.empty()

@@ -43,7 +43,7 @@ def _content(asker: Actor, request: Request, subject: Subject) -> bytes:
 def show_note(patient: Patient, visit: Visit) -> bool:
     """True once the person is done with it."""
     note = once_a_view("note", lambda: note_of(clinic(), actor(), visit.id))
-    st.caption("Copy it with the button at its top right, and paste it into the other system.")
+    st.caption("Point at the note or tap it, and press the copy button at its top right.")
     st.code(note, language=None, wrap_lines=True)
     with st.container(horizontal=True):
         done = st.button("Back to the visit", type="primary")

@@ -39,13 +39,17 @@ def test_a_visit_has_the_same_figures_on_its_page_and_in_every_export(signed_in,
     nurse = signed_in(Role.NURSE)
 
     nurse.open(f"/visit?visit={visit.id}", "Visit of")
+    nurse.sees("Perimeter")
     rows = [row.split("\t") for row in nurse.page.locator(".wt-table tr").all_inner_texts()]
     shown = {name.strip(): ", ".join(cells) for name, *cells in rows}
     shown["Traced area"] = nurse.page.get_by_test_id("stMetricValue").inner_text()
     assert (len(shown), shown["Traced area"]) == (10, "16.8 cm²")
     nurse.press("Copy note")
     nurse.arrives_at("Note of this visit")
-    note = nurse.page.locator("pre code").inner_text()
+    nurse.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    nurse.page.locator("pre code").tap()
+    nurse.page.get_by_role("button", name="Copy to clipboard").tap()
+    note = nurse.page.evaluate("navigator.clipboard.readText()")
     nurse.open(f"/wound?wound={wound.id}", "Ankle")
     nurse.press("Export")
     assert exports_of(clinic, wound.patient_id) == [("Test nurse", "export note")]
