@@ -61,7 +61,7 @@ def assessment(details: VisitDetails, tracings: Sequence[Traced], push: int | No
             if (found := words.get(LABELS[name]))
         ),
     ]
-    uncoded = [
+    uncoded: list[Json] = [
         {"code": concept(label), "valueString": words[label]}
         for name, label in LABELS.items()
         if label in words and name not in _RULER_CODES | _FINDING_CODES

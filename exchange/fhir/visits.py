@@ -25,7 +25,7 @@ def visit_resources(
     assert visit.details.day
     assert visit.confirmed_at
     day, tracings = visit.details.day.isoformat(), tracings_of(visit)
-    about = {"subject": _subject(wound), "bodySite": concept(wound.details.name)}
+    about: Json = {"subject": _subject(wound), "bodySite": concept(wound.details.name)}
     sent, lost = set(), False
     for traced in tracings:
         if traced.photo and (stored := photos.get(traced.photo.id)):

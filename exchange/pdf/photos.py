@@ -76,7 +76,7 @@ def _shot(stored: StoredPhoto, traced: Traced) -> Shot:
 def _inked(shot: Shot) -> np.ndarray:
     size = shot.pixels.shape[1::-1]
     labels = cv2.resize(shot.labels.to_array(), size, interpolation=cv2.INTER_NEAREST_EXACT)
-    return np.asarray(_INKS.take(labels, axis=0))
+    return np.asarray(_INKS.take(np.asarray(labels, np.uint8), axis=0))
 
 
 def _with_view(picture: Picture, view: View, inked: View) -> Picture:
