@@ -12,3 +12,4 @@ def show_imported_figures(visit: Visit) -> None:
         if not traced.photo:
             st.subheader(f"Imported figures{traced.suffix}")
             st.html(fact_list(traced.rows | {"Scale": traced.scale}) + line(*traced.caveats))
+            st.caption("Not measured here. A confirmed photo takes their place.")

@@ -8,7 +8,6 @@ from woundtrack.dashboard.exporting.one_patient import show_note
 from woundtrack.dashboard.forms.tasks import Task, run_task, show_task_menu
 from woundtrack.dashboard.forms.voiding import ask_to_void, show_voided
 from woundtrack.dashboard.imported_figures import show_imported_figures
-from woundtrack.dashboard.importing.visit import show_imported
 from woundtrack.dashboard.markup import anchor, fact_list, line
 from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.visit.capture import ask_another_photo
@@ -63,7 +62,6 @@ with st.container():
     if visit.photos:
         show_photos(chart, visit, editable)
     show_imported_figures(visit)
-    show_imported(visit)
     for photo in visit.voided_photos if editable else ():
         show_voided("photo", photo.id, photo.void_reason or "")
 

@@ -80,7 +80,7 @@ def test_repeating_adds_nothing_and_a_changed_value_is_only_reported(clinic):
     before = rows_of(clinic)
     respelt = {"Site": "HEEL", "Side": "L", "Family name": "EXAMPLE"}
     repeat = bring(clinic, as_excel(LATER | respelt, respelt))
-    assert not (repeat.new or repeat.notices)
+    assert (repeat.new, repeat.notices) == ({}, [])
     changed = bring(
         clinic,
         as_csv(
@@ -183,7 +183,7 @@ def test_a_photo_awaits_confirmation_while_its_rows_ruler_counts(clinic, tmp_pat
     assert (len(chart.visits), len(chart.awaiting), chart.progress.traced.points) == (1, 2, ())
     assert chart.awaiting[1].main_photo.latest.result.model_version
     repeat = bring(clinic, content, photos=beside(tmp_path / "v.csv"))
-    assert not (repeat.new or repeat.notices)
+    assert (repeat.new, repeat.notices) == ({}, [])
 
 
 def test_a_photo_must_be_one_and_lie_in_the_sheets_folder(clinic, tmp_path):
