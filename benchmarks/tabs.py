@@ -24,6 +24,7 @@ from woundtrack.records.worklist import get_worklist
 from woundtrack.records.wounds import get_wound
 from woundtrack.synthetic import SceneSpec, render
 
+PHOTO_SIZE = (4000, 3000)
 ONE_UPLOADER_IN = 5
 PAUSE_SECONDS = (4, 12)
 MOST_GROWTH = 1.15
@@ -47,7 +48,7 @@ class Ward:
     def __init__(self, clinic: Clinic, server: rig.Server, seconds: float, pace: float) -> None:
         self.clinic, self.server, self.seconds, self.pace = clinic, server, seconds, pace
         self.wound_ids = [item.wound.id for item in get_worklist(clinic, ACTOR).items]
-        self.photo, self.serial = render(SceneSpec(size=(4000, 3000))).jpeg(), count()
+        self.photo, self.serial = render(SceneSpec(size=PHOTO_SIZE)).jpeg(), count()
         self.taken: dict[str, list[float]] = defaultdict(list)
         self.megabytes: list[float] = []
         self.errors: list[str] = []
@@ -127,7 +128,7 @@ def main(tabs: int = 20, seconds: float = 300, pace: float = 1) -> None:
         charts = [get_wound(clinic, ACTOR, wound_id) for wound_id in ward.wound_ids]
         clinic.engine.dispose()
     filed = sum(len(visit.photos) for chart in charts for visit in chart.awaiting)
-    size = len(ward.megabytes) // 3
+    size, peak = len(ward.megabytes) // 3, max(ward.megabytes)
     thirds = [median(ward.megabytes[size * n : size * (n + 1)]) for n in range(3)]
     print("| until drawn | times | median, s | slowest, s |\n|---|--:|--:|--:|")
     for action, taken in sorted(ward.taken.items()):
@@ -135,7 +136,7 @@ def main(tabs: int = 20, seconds: float = 300, pace: float = 1) -> None:
     print(
         f"\n{tabs} tabs for {seconds:g} s: {len(ward.errors)} errors, and {filed} of "
         f"{len(ward.taken[_PHOTO])} photos filed. The server's median memory in each third was "
-        f"{', '.join(f'{one:.0f}' for one in thirds)} MB, and its peak {max(ward.megabytes):.0f} MB."
+        f"{', '.join(f'{one:.0f}' for one in thirds)} MB. Its peak was {peak:.0f} MB."
     )
     assert not ward.errors, ward.errors
     assert filed == len(ward.taken[_PHOTO]), "a photo was lost or filed twice"

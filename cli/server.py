@@ -1,6 +1,5 @@
 """Commands that open the dashboard."""
 
-import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
@@ -60,12 +59,8 @@ def demo(data: DataOption = None, port: PortOption = 8501) -> None:
     from woundtrack.dashboard.site import Site
     from woundtrack.records.account_setup import check_open_to_visitors
     from woundtrack.records.clinic import default_data_dir, open_clinic
-    from woundtrack.records.storage import DATABASE_SETTING, FILES_SETTING
     from woundtrack.synthetic.demo import prepare_demo
 
-    for setting in list(os.environ):
-        if setting.upper() in (DATABASE_SETTING, FILES_SETTING):  # They name real records.
-            del os.environ[setting]
     folder = data or default_data_dir().with_name("demo")
     with one_line_errors():
         if folder.expanduser().resolve() == default_data_dir().resolve():

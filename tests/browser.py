@@ -128,7 +128,7 @@ def running(
         )
         try:
             wait_until(lambda: server.poll() is not None or _answers(port))
-            assert server.poll() is None, "the server stopped as it started"
+            assert server.poll() is None, f"it stopped as it started:\n{Path(log.name).read_text()}"
             yield Server(f"http://{HOST}:{port}", server.pid, Path(log.name))
         finally:
             _stop(server)

@@ -31,7 +31,8 @@ def with_headers(send: Send, site: Site, path: str) -> Send:
 def _headers(site: Site) -> dict[str, str]:
     policy = (
         "default-src 'self'",
-        f"script-src 'self' blob: {_inline_scripts()}",  # Components are loaded as blobs.
+        # Streamlit loads components as blobs, and some of its own code as WebAssembly.
+        f"script-src 'self' blob: 'wasm-unsafe-eval' {_inline_scripts()}",
         "style-src 'self' 'unsafe-inline'",
         *(f"{kind}-src 'self' blob: data:" for kind in ("img", "font", "connect")),
         "object-src 'none'",

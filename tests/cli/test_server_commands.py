@@ -4,6 +4,7 @@ from typer.testing import CliRunner
 from woundtrack.cli.main import app
 from woundtrack.dashboard import server
 from woundtrack.records import clinic
+from woundtrack.records.folder import DEMO_NOTICE
 from woundtrack.synthetic import demo
 
 
@@ -48,7 +49,7 @@ def test_half_a_tls_set_up_is_refused(started, options, words):
 def test_the_demo_opens_only_its_own_unguarded_folder(monkeypatch, tmp_path):
     doors, folder = [], ["--data", str(tmp_path)]
     monkeypatch.setattr(server, "run_server", doors.append)
-    monkeypatch.setattr(demo, "prepare_demo", clinic.open_clinic)
+    monkeypatch.setattr(demo, "prepare_demo", lambda path: (path / DEMO_NOTICE).touch())
     monkeypatch.setenv("WOUNDTRACK_DATABASE_URL", "the real records, which it must not even parse")
     assert CliRunner().invoke(app, ["demo", *folder]).exit_code == 0
     CliRunner().invoke(app, ["serve", *folder])

@@ -1,5 +1,6 @@
 """Every route and page, signed out and in each role. A new one fails until it is listed here."""
 
+import json
 import re
 from http.client import HTTPConnection
 from unittest.mock import MagicMock
@@ -7,6 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -16,6 +19,7 @@ from tests.browser import sign_in_cookie
 from tests.conftest import REPOSITORY
 from tests.records.builders import TODAY, add_patient, add_visit, add_wound, ago, chart
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.session import BADGE_HEADER
 from woundtrack.dashboard.signin.endpoints import sign_in_routes
 from woundtrack.records.access import Actor, Role
 
@@ -127,6 +131,22 @@ def test_each_role_opens_only_its_pages_and_none_asks_another_host(signed_in, si
     ]
     expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(offered)
     expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(offered))
+
+
+def test_a_session_is_resumed_only_under_its_own_sign_in(site, clinic):
+    def session_id(headers, wanted="none"):
+        url, offer = f"{site.replace('http', 'ws')}/_stcore/stream", ["streamlit", "x", wanted]
+        with connect(url, additional_headers=headers, subprotocols=offer, proxy=None) as socket:
+            socket.send(BackMsg(rerun_script={"page_name": "analyse"}).SerializeToString())
+            ids = (ForwardMsg.FromString(one).new_session.initialize.session_id for one in socket)
+            return next(filter(None, ids))
+
+    nurse = cookie(site, clinic, Role.NURSE)
+    badge = json.loads(ask(site, "/sign-in/state", nurse).text)["badge"]
+    theirs = session_id(nurse)
+    researcher = cookie(site, clinic, Role.RESEARCHER) | {BADGE_HEADER: badge}
+    assert session_id(researcher, theirs) != theirs
+    assert session_id(nurse, theirs) == theirs
 
 
 def test_other_sites_and_other_names_are_refused(site, clinic):

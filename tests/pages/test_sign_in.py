@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import text
 
-from tests.browser import new_page, running, serve_command, sign_in
+from tests.browser import WOUNDTRACK, new_page, running, serve_command, sign_in
 from tests.dashboard.editor_driver import EditorDriver
 from tests.pages.nurse import Nurse
 from tests.records.builders import (
@@ -19,6 +19,7 @@ from tests.records.builders import (
 from woundtrack.records import accounts
 from woundtrack.records.access import Role
 from woundtrack.records.clinic import open_clinic
+from woundtrack.records.folder import DEMO_NOTICE
 
 PASSWORD = "three odd words"
 IDLE_SECONDS = 9
@@ -116,29 +117,16 @@ def test_a_new_role_or_disabling_reaches_an_open_tab(signed_in, clinic, visit_ur
     is_signed_out(tab.page)
 
 
-def test_a_reconnecting_tab_resumes_only_under_its_own_sign_in(signed_in, site, clinic, visit_url):
-    tab = signed_in(Role.NURSE)
-    tab.page.route("**/sign-in/state", lambda route: route.abort())
-    tab.page.add_init_script(
-        """offered = []; last = null;
-        WebSocket = class extends WebSocket {
-          constructor(url, names) { last = super(url, names); offered.push(names[2]); }
-        }"""
-    )
-    tab.open(visit_url, "Visit of")
-
-    def session_left():
-        with tab.page.expect_websocket() as opened:
-            tab.page.evaluate("last.close()")
-        tab.page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
-        with opened.value.expect_event("framereceived", lambda frame: b"Visit of" in frame):
-            tab.page.keyboard.press("r")
-        return tab.page.evaluate("offered.at(-1)")
-
-    first, resumed = session_left(), session_left()
-    sign_in(tab.page, site, clinic, NURSE)
-    session_left()
-    assert first == resumed != session_left()
+def test_the_demo_opens_with_one_button(browser, tmp_path):
+    (tmp_path / DEMO_NOTICE).touch()
+    open_clinic(tmp_path).engine.dispose()
+    demo = [*WOUNDTRACK, "demo", "--data", str(tmp_path), "--port", "{port}"]
+    with running(demo) as server, new_page(browser) as page:
+        page.goto(f"{server.url}/administration")
+        expect(page.locator("input, button, a")).to_have_text(["Enter the demo"])
+        page.get_by_role("button").click()
+        expect(page.get_by_role("heading", name="Administration", level=1)).to_be_visible()
+        assert "token" not in server.log.read_text()
 
 
 def test_the_printed_link_makes_the_first_administrator_once(browser, new_clinic):
