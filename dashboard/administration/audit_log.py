@@ -45,7 +45,7 @@ def show_audit_log() -> None:
     rows = (_cells(one, page)[:columns] for one in page.lines)
     st.html(table(headings[:columns], rows, "wt-log"))
     with st.container(horizontal=True):
-        st.button("Newer", on_click=starts.pop, disabled=len(starts) == 1)
+        st.button("Newer", on_click=starts.remove, args=(starts[-1],), disabled=len(starts) == 1)
         st.button("Older", on_click=starts.append, args=(page.older,), disabled=not page.older)
 
 
