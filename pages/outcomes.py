@@ -9,8 +9,8 @@ from woundtrack.records.outcomes import get_outcomes
 
 periods = sections.periods(clinic().today())
 types = {kind.label: kind for kind in WoundType}
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Outcomes")
+st.title("Outcomes")
+with st.container(horizontal=True):
     period, wound_type = (
         st.selectbox(
             label,

@@ -8,6 +8,8 @@ from woundtrack.core.healing.headlines import Headline
 from woundtrack.core.healing.outcomes import Fate, Outcomes, Verdict
 from woundtrack.core.wording import UNKNOWN, percent
 
+_ALWAYS_SHOWN = (Fate.STILL_OPEN, Fate.AMPUTATED, Fate.DIED, Fate.TRANSFERRED)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -69,15 +71,21 @@ def months_table(outcomes: Outcomes) -> Table:
 
 
 def twelve_weeks_table(outcomes: Outcomes) -> Table:
-    others = [fate for fate in Fate if fate is not Fate.HEALED]
+    rows = fate_rows(outcomes)
+    met_with = {*_ALWAYS_SHOWN, *(fate for fates in rows.values() for fate in fates)}
+    others = [fate for fate in Fate if fate in met_with and fate is not Fate.HEALED]
     return Table(
         "Healed by 12 weeks",
         "Where each wound stood 12 weeks after its first visit. Every ending stays in the count. "
         "A wound first seen under 12 weeks ago is too recent, even if it has healed.",
         ["Wound type", "Healed", *(fate.label for fate in others)],
         [
-            [name, _share(fates[Fate.HEALED], followed(fates)), *(f"{fates[f]:,}" for f in others)]
-            for name, fates in fate_rows(outcomes).items()
+            [
+                name,
+                _share(fates[Fate.HEALED], followed(fates)),
+                *(f"{fates[f]:,}" if followed(fates) or fates[f] else UNKNOWN for f in others),
+            ]
+            for name, fates in rows.items()
         ],
     )
 
@@ -120,10 +128,10 @@ def _changes(edits: Corrections) -> list[str]:
     sums = edits.granulation_points, edits.slough_points, edits.eschar_points
     return [
         _share(edits.edited, edits.photos),
-        f"{edits.area_pct / edits.edited:.1f}% in {edits.edited:,}" if edits.edited else UNKNOWN,
+        f"{edits.area_pct / edits.edited:.1f}% (n = {edits.edited:,})" if edits.edited else UNKNOWN,
         f"{edits.enlarged:,}",
         f"{edits.reduced:,}",
-        *(f"{total / count:.1f} points in {count:,}" if count else UNKNOWN for total in sums),
+        *(f"{total / count:.1f} points (n = {count:,})" if count else UNKNOWN for total in sums),
     ]
 
 

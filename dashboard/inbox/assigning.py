@@ -14,7 +14,7 @@ from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.inbox.grid import short_name, show_strip, time_of
 from woundtrack.dashboard.inbox.tidying import ask_days
 from woundtrack.dashboard.markup import anchor, line
-from woundtrack.dashboard.patient_header import facts_of, show_patient_header, status_of
+from woundtrack.dashboard.patient_header import show_patient_header
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
 from woundtrack.dashboard.visit.picture import picture_of
@@ -30,6 +30,7 @@ from woundtrack.records.inbox_filing import (
 )
 from woundtrack.records.patients import get_patient, search_patients
 from woundtrack.records.views import PatientChart, WoundChart
+from woundtrack.records.wording import facts_of, status_of
 
 _LAST_PHOTO_WIDTH = 260
 

@@ -7,10 +7,10 @@ import streamlit as st
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.markup import anchor, data_uri, line
-from woundtrack.dashboard.patient_header import facts_of
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.inbox_queue import Queue, Queued
 from woundtrack.records.photos import read_thumbnails
+from woundtrack.records.wording import facts_of
 
 
 def show_queue(queue: Queue) -> None:

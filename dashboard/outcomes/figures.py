@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import TypeVar
 
 from woundtrack.core.healing.findings import Choice
@@ -28,18 +29,27 @@ VERDICT_COLOURS = {Verdict.MET: TEAL, Verdict.NOT_MET: _AMBER, Verdict.NOT_JUDGE
 
 _MOST_TICKS = 6
 _BAR_PIXELS = 44
+_HALF_A_MONTH = timedelta(15)
 
 
 def months_figure(months: Sequence[Month]) -> Spec:
-    names = [f"{one.month:%b<br>%Y}" for one in months]
+    days = [one.month.isoformat() for one in months]
     columns = list(zip(*((m.opened, m.healed, m.ended_otherwise) for m in months), strict=True))
     bars = [
-        {"type": "bar", "name": name, "x": names, "y": counts, "marker": {"color": colour}}
-        | {"hovertemplate": f"{name}: %{{y:,}}<extra></extra>"}
+        {"type": "bar", "name": name, "x": days, "y": counts, "marker": {"color": colour}}
+        | {"hovertemplate": f"{name} in %{{x|%b %Y}}: %{{y:,}}<extra></extra>"}
         for (name, colour), counts in zip(MONTH_COLOURS.items(), columns, strict=True)
     ]
     whole = {"dtick": 1} if max(map(max, columns)) <= _MOST_TICKS else {}
-    x_axis = {"type": "category", "dtick": -(-len(months) // _MOST_TICKS), "tickangle": 0}
+    ends = months[0].month - _HALF_A_MONTH, months[-1].month + _HALF_A_MONTH
+    x_axis: Spec = {
+        "type": "date",
+        "tickformat": "%b\n%Y",
+        "tickangle": 0,
+        "range": [*map(str, ends)],
+    }
+    if len(months) <= _MOST_TICKS:  # Left to itself, Plotly would mark weeks.
+        x_axis["dtick"] = "M1"
     y_axis = value_axis(title={"text": "Wounds"}, **whole)
     return {"data": bars, "layout": _layout(280, x_axis, y_axis, "group", left=52, bottom=40)}
 
@@ -83,6 +93,7 @@ def _layout(height: int, x_axis: Spec, y_axis: Spec, bars: str, left: int, botto
         "xaxis": x_axis | {"fixedrange": True},
         "yaxis": y_axis,
         "barmode": bars,
+        "bargap": 0.3,
         "dragmode": False,
         "hovermode": "closest",
         "showlegend": False,

@@ -42,6 +42,7 @@ def show_twelve_weeks(outcomes: Outcomes) -> None:
         _show_chart(section, figure, {fate.label: colours[fate] for fate in shown})
     elif rows:
         st.info("None of these wounds has reached 12 weeks yet. Their shares appear when they do.")
+        return
     _show_table(section, "No wound was first seen in this period. Choose a longer one.")
 
 

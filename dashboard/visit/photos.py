@@ -13,7 +13,7 @@ from woundtrack.dashboard.visit import regions
 from woundtrack.dashboard.visit.correction import has_unsaved_correction
 from woundtrack.dashboard.visit.history import revision_name
 from woundtrack.dashboard.visit.picture import picture_of
-from woundtrack.dashboard.visit.queue import show_place_in_queue
+from woundtrack.dashboard.visit.queue import place_of, show_place_in_queue
 from woundtrack.records.inputs import PhotoRole
 from woundtrack.records.photo_views import FiledPhoto, Revision
 from woundtrack.records.photos import filed_elsewhere, set_role
@@ -64,6 +64,8 @@ def show_photos(chart: WoundChart, visit: Visit, editable: bool) -> None:
 
 def _choose_photo(visit: Visit) -> FiledPhoto:
     first = visit.main_photo or visit.photos[0]
+    if not visit.awaiting_confirmation and place_of(visit):
+        first = visit.photos[-1]  # The inbox added an extra, which nobody has checked yet.
     if len(visit.photos) == 1:
         return first
     photos = {f"{n}. {photo.role.label}": photo for n, photo in enumerate(visit.photos, start=1)}

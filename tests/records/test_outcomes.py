@@ -228,8 +228,8 @@ def test_corrections_compare_the_confirmed_outline_with_the_models(clinic, wound
     corrected(clinic, wound, squares(40))  # 400 to 1,600 pixels is 75% of the larger.
     corrected(clinic, wound, LabelMap.from_array(half_slough))
     corrected(clinic, wound, squares())
-    points = ["25.0 points in 2", "25.0 points in 2", "0.0 points in 2"]
-    row = ["model-1", "60% (3 of 5)", "58.3% in 3", "1", "1", *points]
+    points = ["25.0 points (n = 2)", "25.0 points (n = 2)", "0.0 points (n = 2)"]
+    row = ["model-1", "60% (3 of 5)", "58.3% (n = 3)", "1", "1", *points]
     assert corrections_table(totals(clinic)).rows == [row]
     assert not totals(clinic, Period(last=date(2026, 2, 1))).corrections
     assert not totals(clinic, None, WoundType.PRESSURE).corrections

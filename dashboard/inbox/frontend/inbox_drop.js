@@ -48,6 +48,7 @@ async function take(files) {
   addEventListener("beforeunload", warn);
   while (batch.files.length) {
     const result = await resultOf(batch.files[0]);
+    if (result.outcome === "stopped") result.words = `${batch.files.length} not added. ${result.words}`;
     batch.results.push(result);
     batch.files = result.outcome === "stopped" ? [] : batch.files.slice(1);
     draw();
