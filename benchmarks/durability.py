@@ -34,7 +34,7 @@ SENT_TWICE = 10
 """Every tenth visit is also saved by a second process at the same time, as after a double click."""
 
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["benchmarks.durability"])
+_processes.set_forkserver_preload(["tests.records.builders", "woundtrack.records.verify"])
 
 
 @dataclass(frozen=True)

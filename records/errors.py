@@ -87,6 +87,14 @@ class DatabaseDamagedError(StorageError):
         super().__init__(f"The database is damaged ({cause}). Restore it from a backup.")
 
 
+class FilesLeftError(StorageError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This is done, but its photos could not be removed yet. "
+            "Once storage is back, woundtrack verify or the next start removes them."
+        )
+
+
 class NewerRecordsError(InputError):
     def __init__(self) -> None:
         super().__init__("These records were written by a newer woundtrack. Upgrade it first.")

@@ -71,7 +71,8 @@ class DataFolder:
         """Such as /tmp or /srv, which it would break the machine to close."""
         if self.path.stat().st_mode & stat.S_ISVTX:
             return True
-        others = (one for one in self.path.iterdir() if one.name not in _OWN_FOLDERS)
+        ours = (*_OWN_FOLDERS, _SCRATCH)
+        others = (one for one in self.path.iterdir() if not one.name.startswith(ours))
         is_clinic = self._settings_in_use() is not None and not self.is_demo
         return not is_clinic and any(one.is_dir() for one in others)
 

@@ -15,7 +15,13 @@ from woundtrack.core.healing.findings import Form
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.charts import view_of, visits_from, wound_charts
 from woundtrack.records.clinic import Clinic, stored_settings
-from woundtrack.records.errors import ConflictError, NotAllowedError, NotFoundError
+from woundtrack.records.errors import (
+    ConflictError,
+    FilesLeftError,
+    NotAllowedError,
+    NotFoundError,
+    StorageError,
+)
 from woundtrack.records.named_files import check_new_files, queue_for_removal, remove_discarded
 from woundtrack.records.summaries import replace_summaries
 from woundtrack.records.tables import (
@@ -182,7 +188,10 @@ class Transaction:
         )
         self.session.commit()
         if self._discards:
-            remove_discarded(self._engine, self.files)
+            try:
+                remove_discarded(self._engine, self.files)
+            except StorageError as error:
+                raise FilesLeftError from error
 
 
 @contextmanager

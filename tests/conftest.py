@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import services
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -21,3 +23,12 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public wound photos are not in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def hospital():
+    """Empty storage on PostgreSQL and S3."""
+    if not services.ARE_RUNNING:
+        pytest.skip(services.NOT_RUNNING)
+    with services.hospital_storage() as storage:
+        yield storage

@@ -1,8 +1,10 @@
 """Places of their own on the PostgreSQL and S3 servers that `.ci/with-services` starts."""
 
 import os
-from contextlib import contextmanager
+import socket
+from contextlib import contextmanager, suppress
 from functools import cache
+from threading import Thread
 from uuid import uuid4
 
 from fsspec import filesystem
@@ -51,6 +53,37 @@ def s3():
     if not system.exists(url.host):
         system.mkdir(url.host)
     return system
+
+
+class Cable:
+    """To one of the test's servers. It can be pulled out and put back."""
+
+    def __init__(self, port):
+        self._far, self.port, self._sockets = port, 0, []
+        self.plug_in()
+
+    def plug_in(self):
+        listener = socket.create_server(("127.0.0.1", self.port))
+        self.port, self._sockets = listener.getsockname()[1], [listener]
+        Thread(target=self._accept, args=[listener], daemon=True).start()
+
+    def close(self):
+        for one in self._sockets:
+            with suppress(OSError), one:
+                one.shutdown(socket.SHUT_RDWR)
+
+    def _accept(self, listener):
+        with suppress(OSError):
+            while True:
+                ends = [listener.accept()[0], socket.create_connection(("127.0.0.1", self._far))]
+                self._sockets += ends
+                for pair in (ends, ends[::-1]):
+                    Thread(target=self._carry, args=pair, daemon=True).start()
+
+    def _carry(self, source, target):
+        with suppress(OSError):
+            while content := source.recv(2**16):
+                target.sendall(content)
 
 
 def _on_server(statement):

@@ -59,12 +59,3 @@ def clinic(open_empty_clinic, monkeypatch):
 @pytest.fixture
 def wound(clinic):
     return add_wound(clinic)
-
-
-@pytest.fixture
-def hospital():
-    """Empty storage on PostgreSQL and S3."""
-    if not services.ARE_RUNNING:
-        pytest.skip(services.NOT_RUNNING)
-    with services.hospital_storage() as storage:
-        yield storage

@@ -1,6 +1,7 @@
 import io
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
@@ -19,6 +20,8 @@ from tests.records.builders import (
 from woundtrack.cli.main import app
 from woundtrack.core.errors import InputError
 from woundtrack.records import drafts, photos, wound_states
+from woundtrack.records.account_sign_ins import begin_sign_in
+from woundtrack.records.accounts import insert_account
 from woundtrack.records.backup import back_up
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.database import reading
@@ -28,6 +31,7 @@ from woundtrack.records.named_files import named_checksums
 from woundtrack.records.restore import restore
 from woundtrack.records.schema import METADATA
 from woundtrack.records.storage import LOCAL
+from woundtrack.records.transaction import audited
 from woundtrack.records.verify import verify
 
 
@@ -91,7 +95,7 @@ def archive(clinic, filled, tmp_path):
 @pytest.mark.parametrize("target", ["local", "hospital"])
 def test_a_restored_clinic_is_the_same_and_works_on(clinic, filled, archive, target, request):
     storage = LOCAL if target == "local" else request.getfixturevalue("hospital")
-    folder = archive.parent / "restored"
+    (folder := archive.parent / "restored").mkdir(0o755)
     assert not restore(archive, folder, ADMINISTRATOR, storage=storage).kept
     restored = open_clinic(folder, clinic.clock, storage)
     assert contents(restored) == contents(clinic)
@@ -115,6 +119,14 @@ def test_restore_replaces_only_when_asked_and_keeps_what_was_there(clinic, archi
     assert run("restore", archive, "--data", clinic.data_dir).exit_code == 1
     assert run("restore", rows, "--data", clinic.data_dir, "--replace").exit_code == 0
     assert contents(clinic) == newer
+
+
+def test_sign_ins_do_not_come_back(clinic, tmp_path):
+    with audited(clinic, ADMINISTRATOR, "test") as tx:
+        begin_sign_in(tx, insert_account(tx, NURSE.name, NURSE.role, None), timedelta(hours=1))
+    back_up(clinic, ADMINISTRATOR, tmp_path / "backup.tar")
+    restore(tmp_path / "backup.tar", clinic.data_dir, ADMINISTRATOR, replace=True)
+    assert [len(contents_of_rows(clinic)[name]) for name in ("account", "sign_in")] == [1, 0]
 
 
 def test_a_restore_that_fails_half_way_changes_no_row(clinic, archive, monkeypatch):

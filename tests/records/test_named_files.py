@@ -4,6 +4,8 @@ from sqlmodel import delete, select
 from tests.records.builders import NURSE, add_wound, chart, confirm, jpeg, upload
 from woundtrack.core.errors import InputError
 from woundtrack.records import photos
+from woundtrack.records.clinic import open_clinic
+from woundtrack.records.errors import FilesDownError, FilesLeftError
 from woundtrack.records.files import checksum_of
 from woundtrack.records.tables import PhotoRow, RevisionRow
 from woundtrack.records.transaction import audited
@@ -41,6 +43,19 @@ def test_a_save_whose_file_is_removed_before_its_row_is_refused(clinic, wound, m
     assert not chart(clinic, wound).visits
     photo = upload(clinic, wound, 20, content=content).photos[0]
     assert photos.read_photo(clinic, NURSE, photo.id, "original") == content
+
+
+def test_an_interrupted_removal_is_finished_at_the_next_opening(clinic, wound, monkeypatch):
+    def down(_):
+        raise FilesDownError("no answer")
+
+    content = jpeg()
+    visit = upload(clinic, wound, 20, content=content)
+    monkeypatch.setattr(clinic.files, "remove", down)
+    with pytest.raises(FilesLeftError):
+        delete_photo(clinic, visit)
+    assert clinic.files.has(checksum_of(content))
+    assert not open_clinic(clinic.data_dir).files.has(checksum_of(content))
 
 
 def test_a_lost_file_does_not_stop_a_confirmation(clinic, wound):

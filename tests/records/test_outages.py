@@ -1,10 +1,8 @@
 import errno
 import os
 import shutil
-import socket
 import traceback
-from contextlib import closing, suppress
-from threading import Thread
+from contextlib import closing
 from time import monotonic, sleep
 
 import pytest
@@ -12,6 +10,7 @@ from sqlalchemy import event
 
 from tests import services
 from tests.records.builders import ADMINISTRATOR, NURSE, TODAY, add_visit, add_wound, areas, upload
+from tests.services import Cable
 from woundtrack.records import drafts, photos
 from woundtrack.records.backup import back_up
 from woundtrack.records.clinic import open_clinic
@@ -19,37 +18,6 @@ from woundtrack.records.errors import DatabaseDownError, DiskFullError, FilesDow
 from woundtrack.records.files import S3_REST_SECONDS
 from woundtrack.records.storage import Storage
 from woundtrack.records.verify import verify
-
-
-class Cable:
-    """To one of the test's servers. It can be pulled out and put back."""
-
-    def __init__(self, port):
-        self._far, self.port, self._sockets = port, 0, []
-        self.plug_in()
-
-    def plug_in(self):
-        listener = socket.create_server(("127.0.0.1", self.port))
-        self.port, self._sockets = listener.getsockname()[1], [listener]
-        Thread(target=self._accept, args=[listener], daemon=True).start()
-
-    def close(self):
-        for one in self._sockets:
-            with suppress(OSError), one:
-                one.shutdown(socket.SHUT_RDWR)
-
-    def _accept(self, listener):
-        with suppress(OSError):
-            while True:
-                ends = [listener.accept()[0], socket.create_connection(("127.0.0.1", self._far))]
-                self._sockets += ends
-                for pair in (ends, ends[::-1]):
-                    Thread(target=self._carry, args=pair, daemon=True).start()
-
-    def _carry(self, source, target):
-        with suppress(OSError):
-            while content := source.recv(2**16):
-                target.sendall(content)
 
 
 def test_a_full_disk_refuses_a_photo_and_the_rest_works(tmp_path, monkeypatch):
