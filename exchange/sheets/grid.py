@@ -20,7 +20,7 @@ from openpyxl.utils.escape import unescape
 from woundtrack.core.errors import InputError
 from woundtrack.exchange.sheets.headings import HEADER_WITHIN_ROWS, header_index
 from woundtrack.exchange.sheets.report import Answers, Question
-from woundtrack.exchange.sheets.writing import unguarded
+from woundtrack.exchange.sheets.writing import EXCEL_ROWS, unguarded
 
 MAX_MEGABYTES = 50
 MAX_UNPACKED_MEGABYTES = 200
@@ -174,9 +174,15 @@ def _chosen(sheets: dict[str, Iterator[list[Cell]]], wanted: str | None) -> Grid
 
 def _xlsx_rows(sheet: Any) -> Iterator[list[Cell]]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
+    spanned = 0
     for number, row in enumerate(sheet.iter_rows(), start=1):
-        if number > 2**20 or any(cell.value is not None for cell in row[MAX_COLUMNS:]):
-            raise InputError(f"Row {number} is over the limit of rows or {MAX_COLUMNS} columns.")
+        spanned += len(row)
+        if number > EXCEL_ROWS or spanned > MAX_ROWS * MAX_COLUMNS:
+            raise InputError(
+                "This sheet is formatted far past its records. Copy them to a new one."
+            )
+        if any(cell.value is not None for cell in row[MAX_COLUMNS:]):
+            raise InputError(f"Row {number} is over the limit of {MAX_COLUMNS} columns.")
         yield [None if cell.value is None else _xlsx_cell(cell) for cell in row[:MAX_COLUMNS]]
 
 

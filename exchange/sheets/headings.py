@@ -12,7 +12,7 @@ from woundtrack.records.matching import words_of
 
 HEADER_WITHIN_ROWS = 50
 
-UNITS = {
+UNITS: dict[str, dict[str, float]] = {
     "cm": {"cm": 1, "mm": 0.1, "in": 2.54, "inch": 2.54, "inches": 2.54},
     "cm²": {"cm2": 1, "sqcm": 1, "mm2": 0.01, "sqmm": 0.01},
     "%": {"pct": 1, "percent": 1},

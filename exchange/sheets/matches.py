@@ -59,7 +59,8 @@ class Matcher:
 
     def wounds_by_id(self, entries: Collection[WoundEntry]) -> dict[WoundEntry, WoundRow]:
         rows = {row.id: row for row in self._held.wounds}
-        found = ((entry, rows.get(wound_id(self._held.patient.id, entry))) for entry in entries)
+        owner = self._held.patient.id
+        found = ((one, rows.get(one.label) or rows.get(wound_id(owner, one))) for one in entries)
         return {entry: row for entry, row in found if row}
 
     def wound_like(self, entry: WoundEntry, claimed: Collection[str]) -> WoundRow | None:
@@ -99,7 +100,7 @@ class Matcher:
         yield from differences(entry, recorded[Part.VISIT])
         tracings = {Part.TRACING: imported.tracing, Part.BEFORE: imported.before_debridement}
         for part, tracing in tracings.items():
-            read = tracing_values(tracing and TracedFigures.of_imported(tracing))
+            read = tracing_values(TracedFigures.of_imported(tracing) if tracing else None)
             named = {*entry.first.parts.get(part, ()), "partial_cm2"}
             given = {name: one for name, one in read.items() if name in named and one is not None}
             yield from differences(Entry(part, entry.first, given), recorded[part])
