@@ -88,7 +88,8 @@ def _opaque_8_bit(image: Image.Image) -> Image.Image:
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB")
     if image.has_transparency_data:
-        backdrop, layer = Image.new(mode, image.size, "white"), image.convert(mode + "A")
+        layer = image if image.mode == mode + "A" else image.convert(mode + "A")
+        backdrop = Image.new(mode, image.size, "white")
         backdrop.paste(layer, mask=layer)
         return backdrop
     return image if image.mode == mode else image.convert(mode)

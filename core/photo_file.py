@@ -166,6 +166,9 @@ class PhotoFile:
             yield
         except MemoryError:
             raise
+        except Image.DecompressionBombError as error:
+            cause = f"the image is too large: over the limit of {MAX_MEGAPIXELS} megapixels"
+            raise refusal(self.name, cause) from error
         except Exception as error:  # the decoders share no exception type
             cause = f"the {self.format.name} file is cut off or damaged"
             raise refusal(self.name, cause) from error

@@ -26,6 +26,7 @@ from woundtrack.dashboard.signin.gate import Gate
 from woundtrack.dashboard.text import plain
 from woundtrack.records.access import system_actor
 from woundtrack.records.account_setup import new_setup_token
+from woundtrack.records.clinic import Clinic
 from woundtrack.records.settings import rebuild_stale_summaries
 
 _CONFIG = {
@@ -61,7 +62,7 @@ def run_server(door: Door) -> None:
     clinic, site = door.clinic, door.site
     keep_data_out_of_logs()
     serve_clinic(clinic)
-    Thread(target=_warm_models, daemon=True).start()
+    Thread(target=_warm_models, args=(clinic,), daemon=True).start()
     # The last server may have stopped while it applied new settings.
     Thread(target=rebuild_stale_summaries, args=(clinic, system_actor()), daemon=True).start()
     # Whose word Uvicorn takes for a request's scheme and address.
@@ -110,13 +111,14 @@ def _show_refusal(error: Exception) -> bool:
     return isinstance(error, InputError)
 
 
-def _warm_models() -> None:
+def _warm_models(clinic: Clinic) -> None:
     """So that the first photo is as quick as the rest."""
     from woundtrack.core.pipeline import analyze
+    from woundtrack.records.model_sets import active_models
 
     blank = BytesIO()
     Image.new("RGB", (640, 480), "tan").save(blank, "JPEG")
     try:
-        analyze(blank.getvalue())
+        analyze(blank.getvalue(), models=active_models(clinic))
     except InputError as error:
         logging.getLogger(__name__).warning("Photos will not be outlined: %s", error)

@@ -13,6 +13,7 @@ from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import Present, birth_of, check_day, visit_days
 from woundtrack.records.errors import DuplicateRecordError
 from woundtrack.records.inputs import PatientDetails, PatientState, WoundState
+from woundtrack.records.sightings import note_listed
 from woundtrack.records.tables import PatientRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Patient, PatientChart
@@ -60,7 +61,8 @@ def search_patients(
         found = select(PatientRow).where(*matches(search))
         if not include_voided:
             found = found.where(col(PatientRow.void_reason).is_(None))
-        rows = tx.session.exec(found.order_by(PatientRow.name_key).limit(limit))
+        rows = tx.session.exec(found.order_by(PatientRow.name_key).limit(limit)).all()
+        note_listed(tx, (row.id for row in rows))
         return tuple(view_of(Patient, row) for row in rows)
 
 
@@ -72,13 +74,15 @@ def likely_duplicates(
     birthdays = [born, date(born.year, born.day, born.month)] if born.day <= 12 else [born]
     with audited(clinic, actor, "search patients") as tx:
         near = or_(col(PatientRow.born_on).in_(birthdays), PatientRow.name_key == key)
-        return tuple(
+        alike = tuple(
             view_of(Patient, row)
             for row in tx.session.exec(select(PatientRow).where(near))
             if row.id != except_id
             and not row.void_reason
             and matching.names_alike(row.name_key, key)
         )
+        note_listed(tx, (patient.id for patient in alike))
+        return alike
 
 
 def list_wards(clinic: Clinic, actor: Actor) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def files(folder):
     with (folder / "huge.jpg").open("wb") as file:
         file.write(b"\xff\xd8\xff")
         file.truncate(2 * CAP_BYTES)
-    return {"4 GB": folder / "huge.jpg", "PNG": png(30_000), "JPEG": jpeg_claiming(20_000)}
+    return {"4 GB": folder / "huge.jpg", "PNG": png(30_000), "JPEG": jpeg_claiming(65_000)}
 
 
 def photos(folder):

@@ -4,12 +4,15 @@ from base64 import b64decode, b64encode
 
 import streamlit as st
 
-from woundtrack.core.photo import open_photo
+from woundtrack.core.labels import LabelMap
+from woundtrack.core.photo import Photo, open_photo
+from woundtrack.core.pipeline import analyze
 from woundtrack.dashboard.editor import Tracing, edit_tracing
 from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.session import actor, clinic, once_a_view, palette
 from woundtrack.records.inputs import Correction
+from woundtrack.records.model_sets import active_models
 from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.photos import read_photo
 from woundtrack.records.revisions import load_correction, save_revision
@@ -34,6 +37,7 @@ def correct_photo(photo: FiledPhoto) -> bool:
         doubtful=confidence.doubtful if confidence else (),
         palette=palette(),
         draft=b64decode(form["drawing"] or ""),
+        fill_tissue=_tissue_from_model,
         on_draft=lambda draft: form.set(drawing=b64encode(draft).decode()),
     )
     # Before any other element: a newer run could cut in there, and the editor gives this only once.
@@ -50,6 +54,10 @@ def correct_photo(photo: FiledPhoto) -> bool:
         with st.container(key="confirm-bar"):
             form.show_refusal()
     return False
+
+
+def _tissue_from_model(photo: Photo, outline: LabelMap) -> LabelMap:
+    return analyze(photo, outline=outline, models=active_models(clinic())).labels
 
 
 def _form(photo: FiledPhoto) -> DraftForm:

@@ -124,6 +124,9 @@ def _show_result(visit: Visit, photo: FiledPhoto, revision: Revision) -> None:
             st.caption("For sizes, set the scale under Correct outline, or take another photo.")
         elif result.head_degrees is None:
             st.caption("Length and width take the head to be at the top of the photo.")
+    elif revision.number == 0 and not result.model_version:
+        st.warning("The model did not run. To draw the wound yourself, choose Correct outline.")
+        st.caption("An administrator can check the model set.")
     else:
         show_no_wound()
         st.caption("To draw it yourself, choose Correct outline.")

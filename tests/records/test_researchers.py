@@ -25,7 +25,7 @@ from tests.records.test_erasure import NAME, NUMBER, everything
 from woundtrack import records
 from woundtrack.records.access import Actor, Role
 from woundtrack.records.accounts import add_account
-from woundtrack.records.audit import AuditQuery
+from woundtrack.records.audit import AuditQuery, read_audit
 from woundtrack.records.drafts import save_draft
 from woundtrack.records.errors import NotAllowedError
 from woundtrack.records.inputs import WoundState
@@ -141,3 +141,9 @@ def test_what_a_researcher_may_call_names_no_patient(clinic, given):
         answer = repr(attempt(name, FORMER_NURSE, given))
         assert not [one for one in identity if one in answer], name
     assert attempt("drafts.load_draft", NURSE, given) == {"family_name": NAME}
+
+
+@pytest.mark.parametrize("name", ["patients.search_patients", "patients.likely_duplicates"])
+def test_a_search_names_those_it_finds_in_the_audit(clinic, given, name):
+    assert NAME in repr(attempt(name, Actor("Searcher", Role.NURSE), given))
+    assert read_audit(clinic, ADMINISTRATOR, AuditQuery(given["patient_id"], "Searcher")).lines
