@@ -35,9 +35,9 @@ WARM_SECONDS = 120
 # What shows that each page, and not the one before it, is on the screen.
 _ROUND = {
     routes.WORKLIST: ".wt-row",
-    routes.PATIENT: 'h1:text("Wounds")',
+    routes.PATIENT: 'h1:has-text("Wounds")',
     routes.WOUND: ".wt-visits",
-    routes.VISIT: 'h1:text("Visit of")',
+    routes.VISIT: 'h1:has-text("Visit of")',
     routes.COMPARE: ".wt-changes",
 }
 _FAILURES = '.stException, [data-testid="stAlertContentError"], :text("This cannot be shown")'
@@ -95,7 +95,7 @@ class Ward:
 
     async def _file_photo(self, page: Page, url: str) -> None:
         await page.evaluate(FOLLOW_LINK, url)
-        await page.wait_for_selector('h1:text("New visit:")')
+        await page.wait_for_selector('h1:has-text("New visit:")')
         await page.wait_for_function(IS_DRAWN)
         # The same bytes again would only reopen the first draft.
         content, start = self.photo + str(next(self.serial)).encode(), monotonic()
