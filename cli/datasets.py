@@ -90,7 +90,7 @@ def import_(
             *(photos, Meanings(label or (), key), wound, tissue, label_studio, coco),
             rater=rater,
             group=group,
-            drawn_on=drawn_on and drawn_on.value,
+            drawn_on=drawn_on.value if drawn_on else None,
             unmarked_is_empty=unmarked_is_empty,
         )
         rows = import_dataset(sources, out, partial(with_progress, description="Importing"))

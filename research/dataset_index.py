@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +15,7 @@ ID, SPLIT, GROUP = "id", "split", "group"
 TRAIN, VAL, TEST, UNLABELLED = SPLITS = ("train", "val", "test", "unlabelled")
 
 _DELIMITERS = ",;\t"
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMULA = re.compile(r"(?![-+][\d.,]*$)[-+=@]")
 
 Row = dict[str, str]
 
@@ -38,14 +39,15 @@ def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
     unfinished = path.with_name(f".{path.name}.unfinished")
     with unfinished.open("w", encoding="utf-8-sig", newline="") as file:
-        cells = ([row.get(heading) for heading in headings] for row in rows)
-        csv.writer(file).writerows(map(_defused, line) for line in (headings, *cells))
+        writer = csv.writer(file)
+        writer.writerow(map(_defused, headings))
+        writer.writerows([_defused(row.get(heading)) for heading in headings] for row in rows)
     unfinished.replace(path)
 
 
 def tidy(text: str) -> str:
     """The same for a name typed on Windows and a file's name on macOS."""
-    return unicodedata.normalize("NFC", text).strip()
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def is_plain_name(name: str) -> bool:
@@ -54,12 +56,11 @@ def is_plain_name(name: str) -> bool:
 
 
 def _defused(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _cell(text: str) -> str:
-    is_defused = text.startswith("'") and text[1:].startswith(_FORMULA_STARTS)
-    return tidy(text[is_defused:])
+    return tidy(text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text)
 
 
 def _rows(text: str) -> list[Row]:

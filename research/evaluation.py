@@ -155,7 +155,8 @@ def subgroups(photos: Sequence[ScoredPhoto], column: str) -> dict[str, list[int]
 
 def _read_all(cases: Iterable[Case], setup: Setup) -> list[str]:
     """Before any network runs, so that a fault shows at once. Returns what is only doubtful."""
-    faults, doubts, has_tissue = [], [], False
+    doubts: list[str] = []
+    faults, has_tissue = [], False
     for case in cases:
         try:
             size = case.photo().size

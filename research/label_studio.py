@@ -85,7 +85,7 @@ def _polygons(image: str, regions: list[dict[str, Any]]) -> Iterator[LabelledPol
             continue
         if region.get("image_rotation"):
             raise InputError(f"{image} was rotated in Label Studio. Turn it back and update it.")
-        labels = value.get("polygonlabels") or value.get("labels") or ()
+        labels = value.get("polygonlabels") or value.get("labels") or []
         if len(labels) != 1:
             raise InputError(f"{image} has a polygon with {len(labels)} labels. Give it one.")
         yield LabelledPolygon(str(labels[0]), np.array(value["points"], float) / 100)

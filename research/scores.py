@@ -41,7 +41,7 @@ def tissue_dice(counts: np.ndarray, tissue: Tissue) -> np.ndarray:
 
 
 def iou(dice: np.ndarray) -> np.ndarray:
-    return dice / (2 - dice)
+    return np.asarray(dice / (2 - dice))
 
 
 def mean_of_known(scores: np.ndarray) -> np.ndarray:
@@ -52,7 +52,7 @@ def mean_of_known(scores: np.ndarray) -> np.ndarray:
 def with_tissue_labels(counts: np.ndarray) -> np.ndarray:
     """Emptied for photos that are only outlined: there, tissue could be wrong but never right."""
     only_outlined = counts[:, UNNAMED].any(1) & ~counts[:, 1:UNNAMED].any((1, 2))
-    return np.asarray(counts * ~only_outlined[:, None, None])
+    return np.asarray(counts * ~np.reshape(only_outlined, (-1, 1, 1)))
 
 
 def shares(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +71,6 @@ def summarise(photos: Sequence[Confusion], groups: Sequence[str] | None = None) 
     """Each score comes with `NAME_interval`: 95%, from resampling the groups, or the photos."""
     counts = np.array(photos)
     resamples = _Resamples(range(len(counts)) if groups is None else groups)
-    found = counts[:, :, 1:].any((1, 2))
     wound = resamples.overlaps(counts, wound_dice)
     summary: dict[str, Any] = {
         "photos": len(counts),
@@ -79,7 +78,7 @@ def summarise(photos: Sequence[Confusion], groups: Sequence[str] | None = None) 
             "unit": "photo" if resamples.unit_count == len(counts) else "group",
             "count": resamples.unit_count,
         },
-        "wound": _estimates(wound) | _tally(wound_dice(counts), found),
+        "wound": _estimates(wound) | _tally(wound_dice(counts), counts[:, :, 1:].sum((1, 2))),
     }
     counts = with_tissue_labels(counts)
     if not counts[:, 1:UNNAMED].any():
@@ -90,7 +89,7 @@ def summarise(photos: Sequence[Confusion], groups: Sequence[str] | None = None) 
         if tissue in THREE:
             scores["share_error"] = resamples.mean(errors[:, tissue - 1])
             three.append(scores)
-        tally = _tally(tissue_dice(counts, tissue), counts[:, :UNNAMED, tissue].any(1))
+        tally = _tally(tissue_dice(counts, tissue), counts[:, :UNNAMED, tissue].sum(1))
         summary[tissue.name.lower()] = _estimates(scores) | tally
     means = {name: _mean_over_tissues([scores[name] for scores in three]) for name in three[0]}
     present = [tissue.name.lower() for tissue in THREE if counts[:, tissue].any()]
@@ -139,7 +138,7 @@ def _tally(dice: np.ndarray, found: np.ndarray) -> dict[str, int]:
     return {
         "photos": int(np.isfinite(dice).sum()),
         "missed": int((dice == 0).sum()),
-        "invented": int((np.isnan(dice) & found).sum()),
+        "invented": int((np.isnan(dice) & (found > 0)).sum()),
     }
 
 

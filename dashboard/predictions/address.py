@@ -1,13 +1,10 @@
 """The browser's view lives in the URL, so that it survives a refresh and can be sent on."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 import streamlit as st
 
 from woundtrack.dashboard import routes
-
-Option = TypeVar("Option")
 
 _PLACE = ("page", "case")
 
@@ -39,11 +36,12 @@ def choose(
         choice = {parameter: st.session_state[key]}
         st.query_params.from_dict(changed(**dict.fromkeys(clears), **choice))
 
+    offered: list[str | None] = [None, *names] if unset else [*names]
     st.selectbox(
         label,
-        [None, *names] if unset else names,
+        offered,
         (0 if index is None else index + bool(unset)),
-        format_func=lambda name: options.get(name, unset),
+        format_func=lambda name: options[name] if name else str(unset),
         placeholder=unset,
         key=key,
         on_change=move,

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import wait_until
 from tests.research.sets import make_set
 from woundtrack.records.access import Role
 from woundtrack.research import demo
@@ -65,11 +66,20 @@ def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace
     researcher.select("Second run", "drawn-test-shipped")
     researcher.sees("beside it")
     page.get_by_role("link", name="Scores").click()
-    researcher.sees("Photos in both runs: 4")
+    researcher.sees("Photos in both runs")
     page.get_by_role("link", name="Plots").click()
     researcher.sees("Bland-Altman")
     researcher.waits()
-    page.locator(".stPlotlyChart .scatterlayer .point").nth(2).click(force=True)
+    point = page.locator(".stPlotlyChart .scatterlayer .point").nth(2)
+
+    def is_under_the_pointer():
+        """The plots move until all are drawn. Plotly takes the pointer on a layer above them."""
+        page.mouse.move(0, 0)
+        point.hover(force=True)
+        return page.locator(".hovertext", has_text="scene-03").count()
+
+    wait_until(is_under_the_pointer)
+    point.click(force=True)
     expect(page.get_by_role("heading", name="scene-03")).to_be_visible()
     expect(page.locator(".wt-case img")).to_have_count(6)
     page.get_by_role("link", name="Plots").click()

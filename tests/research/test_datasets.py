@@ -19,7 +19,7 @@ TWO = [("007", "train", "Zoë", [1]), ("b", "test", "p2", [1, 2])]
     "text",
     [
         "\ufeffid;split;group\r\n007;train;Zoë\r\nb;test;p2\r\n;;\r\n",
-        'Our photos,,\n\n ID ,Split,"GROUP",\n7,Train , Zoe\u0308,\n\nb,TEST,p2\n',
+        'Our photos,,\n\n ID ,Split,"GROUP",\n7,Train , Zoe\u0308,\n\nb,TEST,p2\xa0\n',
         "sep=;\rgroup\tid\tsplit\rZoë\t007\ttrain\rp2\tb\ttest",
     ],
 )
