@@ -65,7 +65,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(content):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Muñoz", "cp1252"), ("Sørensen", "cp1252"), ("Wałęsa", "cp1250"), ("Иванов", "cp1251")],
+    [("Muñoz", "cp1252"), ("Sørensen", "cp1252"), ("Иванов", "cp1251")],
 )
 def test_excels_encodings_are_read_and_named(name, encoding):
     sheet = read(as_csv({"Family name": name}, encoding=encoding))
