@@ -16,6 +16,7 @@ from woundtrack.records.access import Actor, Role
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails, WoundState, new_id
 from woundtrack.records.views import Visit
+from woundtrack.synthetic.demo_past import enter_past_wounds
 from woundtrack.synthetic.demo_stories import Look, Seen, Story
 from woundtrack.synthetic.scene import Scene, render
 from woundtrack.synthetic.spec import SceneSpec, WoundSpec
@@ -48,6 +49,7 @@ def enter_story(clinic: Clinic, story: Story, number: int) -> None:
             wounds.record_stage(then, NURSE, wound_ids[0], seen.stage, day)
     if story.healed:
         wound_states.end_wound(then, NURSE, wound_ids[0], WoundState.HEALED, day)
+    enter_past_wounds(clinic, NURSE, patient.id, number)
 
 
 def _days_back(clinic: Clinic, days: int) -> Clinic:

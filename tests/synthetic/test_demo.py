@@ -5,10 +5,12 @@ import pytest
 
 from tests.records.builders import ADMINISTRATOR, NURSE, add_patient
 from woundtrack.core.errors import InputError
+from woundtrack.core.healing.outcome_words import outcome_headlines
 from woundtrack.dashboard.body_map.sites import site_at
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.drafts import save_draft
 from woundtrack.records.inputs import ClinicSettings
+from woundtrack.records.outcomes import get_outcomes
 from woundtrack.records.patients import get_patient, search_patients
 from woundtrack.records.settings import update_settings
 from woundtrack.synthetic import demo
@@ -69,6 +71,10 @@ def test_a_debridement_a_missing_marker_a_ruler_and_two_wounds_in_one_photo(clin
     assert not ruled.last_photo
     larger, smaller = (chart.progress.traced.latest.area_cm2 for chart in on_one_foot)
     assert larger > 2 * smaller
+
+
+def test_earlier_wounds_give_the_outcomes_something_to_count(clinic):
+    assert outcome_headlines(get_outcomes(clinic, ADMINISTRATOR))[1].value == "50% (4 of 8)"
 
 
 def test_each_wound_is_pinned_where_its_name_says():
