@@ -6,8 +6,8 @@ from woundtrack.core.healing import findings
 from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.forms.fields import YES_OR_NO, labels_of
-from woundtrack.dashboard.visit.findings_text import LABELS
 from woundtrack.dashboard.visit.findings_values import NONE_SEEN, POCKET_KINDS, pocket_field
+from woundtrack.records.findings_text import LABELS
 
 _PAIN = {score: str(score) for score in range(11)}
 _SIGNS = {NONE_SEEN: "None seen"} | labels_of(findings.InfectionSign)

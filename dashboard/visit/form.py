@@ -14,10 +14,10 @@ from woundtrack.dashboard.text import plain
 from woundtrack.dashboard.visit.correction import has_unsaved_correction
 from woundtrack.dashboard.visit.findings_fields import show_findings_fields
 from woundtrack.dashboard.visit.findings_notices import offer_head_at_top, warn_of_same_day
-from woundtrack.dashboard.visit.findings_text import recorded
 from woundtrack.dashboard.visit.findings_values import values_of, visit_details
 from woundtrack.dashboard.visit.queue import go_on, place_of
 from woundtrack.records.errors import ConflictError
+from woundtrack.records.findings_text import recorded
 from woundtrack.records.views import Visit, WoundChart
 from woundtrack.records.visits import confirm_visit, save_visit
 

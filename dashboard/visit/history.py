@@ -8,7 +8,7 @@ import streamlit as st
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard.markup import line
 from woundtrack.dashboard.session import actor, clinic
-from woundtrack.dashboard.visit.findings_text import differences
+from woundtrack.records.findings_text import differences
 from woundtrack.records.history import list_changes
 from woundtrack.records.inputs import VisitDetails
 from woundtrack.records.photo_views import Revision

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from woundtrack.core.assessment import Advice
+from woundtrack.core.healing.readings import HEAD_ASSUMED
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.figures import show_advice, show_doubt, show_figures, show_no_wound
@@ -123,7 +124,7 @@ def _show_result(visit: Visit, photo: FiledPhoto, revision: Revision) -> None:
         if not figures.dimensions:
             st.caption("For sizes, set the scale under Correct outline, or take another photo.")
         elif result.head_degrees is None:
-            st.caption("Length and width take the head to be at the top of the photo.")
+            st.caption(HEAD_ASSUMED)
     elif revision.number == 0 and not result.model_version:
         st.warning("The model did not run. To draw the wound yourself, choose Correct outline.")
         st.caption("An administrator can check the model set.")

@@ -10,7 +10,7 @@ import pytest
 from woundtrack.core.healing.findings import Findings
 from woundtrack.dashboard.body_map.sites import site_at
 from woundtrack.dashboard.charts.sparkline import sparkline
-from woundtrack.dashboard.visit.findings_text import LABELS
+from woundtrack.records.findings_text import LABELS
 from woundtrack.records.inputs import BodyPosition, BodyView
 from woundtrack.records.tables import SparkPoint
 
