@@ -33,16 +33,14 @@ def choose(
     key = f"{parameter}-{index}-{hash(tuple(names))}"
 
     def move() -> None:
-        choice = {parameter: st.session_state[key]}
+        choice = {parameter: st.session_state[key] or None}
         st.query_params.from_dict(changed(**dict.fromkeys(clears), **choice))
 
-    offered: list[str | None] = [None, *names] if unset else [*names]
     st.selectbox(
         label,
-        offered,
+        ["", *names] if unset else names,
         (0 if index is None else index + bool(unset)),
         format_func=lambda name: options[name] if name else str(unset),
-        placeholder=unset,
         key=key,
         on_change=move,
         filter_mode="contains" if len(names) > 12 else None,

@@ -14,12 +14,13 @@ from woundtrack.research.selection import BlandAltman, pooled_confusion
 
 _PREDICTED = ["Outside", *(TISSUE_NAMES[tissue].split()[0] for tissue in Tissue)]
 _TRUE = [*_PREDICTED, "Unnamed"]
-_SPREAD = 0.25
+_SPREAD = 0.55
 
 
 def distribution_figure(run: Run, chosen: Sequence[int], measures: Sequence[Measure]) -> Spec:
     """A row for each measure: its quartiles, and every photo."""
-    heights = np.random.default_rng(0).uniform(-_SPREAD, _SPREAD, len(run.photos))
+    # Steps of the golden ratio keep points apart better than chance does.
+    heights = (np.arange(len(run.photos)) * 0.618 % 1 - 0.5) * _SPREAD
     boxes, known = [], []
     for row, measure in enumerate(measures):
         scores = run.scores[measure]
