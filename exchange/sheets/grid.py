@@ -12,12 +12,12 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 from zipfile import ZipFile
 
-import chardet
 import openpyxl
 import xlrd
 from openpyxl.utils.escape import unescape
 
 from woundtrack.core.errors import InputError
+from woundtrack.exchange.sheets.code_pages import decode
 from woundtrack.exchange.sheets.headings import HEADER_WITHIN_ROWS, header_index
 from woundtrack.exchange.sheets.report import Answers, Question
 from woundtrack.exchange.sheets.writing import EXCEL_ROWS, unguarded
@@ -82,19 +82,12 @@ def read_grid(content: bytes, answers: Answers) -> Grid:
 
 
 def _csv(content: bytes, encoding: str | None) -> Grid:
-    used = encoding or chardet.detect(content, max_bytes=len(content))["encoding"]
-    if not used:
-        raise InputError("This is not a CSV or Excel file.")
-    try:
-        text = content.decode(used).removeprefix("\ufeff")
-    except (UnicodeError, LookupError):
-        raise InputError(f"This file cannot be read as {used}. Save it as CSV UTF-8.") from None
+    text, guessed = decode(content, encoding)
     for separator in ",;\t|":
         top: list[list[Cell]] = []
         with suppress(InputError):  # The right separator meets it again below.
             top.extend(islice(_csv_rows(text, separator), HEADER_WITHIN_ROWS))
         if (index := header_index(top)) is not None:
-            guessed = None if encoding or used.lower().startswith(("utf", "ascii")) else used
             rows = _below(index, _csv_rows(text, separator))
             return Grid(index + 1, top[index], rows, separator, guessed)
     raise InputError(_NO_HEADER)

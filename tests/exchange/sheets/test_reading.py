@@ -65,12 +65,30 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(content):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Muñoz", "cp1252"), ("Sørensen", "cp1252"), ("Иванов", "cp1251")],
+    [
+        ("José", "cp1252"),
+        ("O’Brien", "cp1252"),
+        ("Muñoz", "cp1252"),
+        ("Sørensen", "cp1252"),
+        ("Иванов", "cp1251"),
+    ],
 )
 def test_excels_encodings_are_read_and_named(name, encoding):
     sheet = read(as_csv({"Family name": name}, encoding=encoding))
     assert sheet.rows[0].parts[Part.PATIENT]["family_name"] == name
     assert name in sheet.report.notices[0].words
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("José", "mac-roman"), ("Müller", "mac-roman"), ("Muñoz", "cp850"), ("Νίκος", "cp1253")],
+)
+def test_a_guess_that_misspells_a_name_is_asked_about(name, encoding):
+    sheet = read(as_csv({"Family name": name}, encoding=encoding))
+    if question := sheet.report.questions.get("encoding"):
+        assert name in question.choices[encoding]
+    else:
+        assert sheet.rows[0].parts[Part.PATIENT]["family_name"] == name
 
 
 def test_an_encoding_can_be_given():
