@@ -65,22 +65,23 @@ def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace
     expect(cards).to_have_count(4)
     researcher.select("Second run", "drawn-test-shipped")
     researcher.sees("beside it")
+    worst = cards.first.inner_text()
     page.get_by_role("link", name="Scores").click()
     researcher.sees("Photos in both runs")
     page.get_by_role("link", name="Plots").click()
     researcher.sees("Bland-Altman")
     researcher.waits()
-    point = page.locator(".stPlotlyChart .scatterlayer .point").nth(2)
+    point = page.locator(".stPlotlyChart .scatterlayer .point").first
 
     def is_under_the_pointer():
         """The plots move until all are drawn. Plotly takes the pointer on a layer above them."""
         page.mouse.move(0, 0)
         point.hover(force=True)
-        return page.locator(".hovertext", has_text="scene-03").count()
+        return page.locator(".hovertext", has_text=worst).count()
 
     wait_until(is_under_the_pointer)
     point.click(force=True)
-    expect(page.get_by_role("heading", name="scene-03")).to_be_visible()
+    expect(page.get_by_role("heading", name=worst)).to_be_visible()
     expect(page.locator(".wt-case img")).to_have_count(6)
     page.get_by_role("link", name="Plots").click()
     researcher.sees("Bland-Altman")
