@@ -35,7 +35,7 @@ class Route:
 
     @property
     def path(self) -> str:
-        return {WORKLIST: "", SETTINGS: "administration"}.get(self, self.name.replace("_", "-"))
+        return "" if self is WORKLIST else self.name.replace("_", "-")
 
     def page(self, is_offered: bool = True) -> st.Page:
         return st.Page(
@@ -81,7 +81,9 @@ ANALYSE = Route("analyse", "Analyse a photo", Right.OWN_WORK, ":material/image_s
 OUTCOMES = Route("outcomes", "Outcomes", Right.OUTCOMES, ":material/monitoring:", "Clinic")
 IMPORT = Route("import_sheet", "Import", Right.CASELOAD, ":material/upload_file:", "Clinic")
 EXPORT = Route("export", "Export", Right.CASELOAD, ":material/download:", "Clinic")
-SETTINGS = Route("settings", "Administration", Right.ADMINISTER, ":material/settings:", "Clinic")
+ADMINISTRATION = Route(
+    "administration", "Administration", Right.ADMINISTER, ":material/settings:", "Clinic"
+)
 PREDICTIONS = Route("predictions", "Predictions", Right.RESEARCH, ":material/science:", "Research")
 LABELLING = Route("labelling", "Labelling", Right.OWN_WORK, ":material/draw:", "Research")
 AGREEMENT = Route("agreement", "Agreement", Right.RESEARCH, ":material/groups:", "Research")

@@ -66,7 +66,7 @@ def _show_subject(page: AuditPage, patient_id: str) -> None:
         show_patient_header(patient)
     else:
         st.info("No patient has this id. If one was erased, this is all that is kept of them.")
-    st.html(anchor(routes.SETTINGS.url(section="audit"), "Show all patients"))
+    st.html(anchor(routes.ADMINISTRATION.url(section="audit"), "Show all patients"))
 
 
 def _cells(one: AuditLine, page: AuditPage) -> list[str]:
@@ -86,4 +86,4 @@ def _patient(patient_id: str, page: AuditPage) -> str:
     words = f"Erased patient {patient_id[:6]}"
     if patient := page.patients.get(patient_id):
         words = f"{patient.details.name} ({patient.details.record_number})"
-    return anchor(routes.SETTINGS.url(section="audit", patient=patient_id), words)
+    return anchor(routes.ADMINISTRATION.url(section="audit", patient=patient_id), words)

@@ -42,7 +42,7 @@ def _ask_to_erase(patient_id: str) -> None:
         with st.container(horizontal=True):
             pressed = st.form_submit_button("Erase for good", icon=":material/delete_forever:")
             if st.form_submit_button("Cancel"):
-                routes.SETTINGS.go(section="erase")
+                routes.ADMINISTRATION.go(section="erase")
     st.caption("In a large clinic, everyone's pages wait while this runs. Choose a quiet time.")
     if pressed:
         with st.spinner("Erasing"):
@@ -50,4 +50,4 @@ def _ask_to_erase(patient_id: str) -> None:
                 lambda: erase_patient(clinic(), actor(), patient_id, typed), "Patient erased."
             )
         if erased:
-            routes.SETTINGS.go(section="audit", patient=patient_id)
+            routes.ADMINISTRATION.go(section="audit", patient=patient_id)

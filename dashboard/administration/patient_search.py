@@ -25,7 +25,7 @@ def ask_for_patient(section: str) -> None:
         return
     found = search_patients(clinic(), actor(), search, _MOST_LISTED + 1, include_voided=True)
     rows = "".join(
-        f"<li>{anchor(routes.SETTINGS.url(section=section, patient=one.id), one.details.name)}"
+        f"<li>{anchor(routes.ADMINISTRATION.url(section=section, patient=one.id), one.details.name)}"
         f"{line(*facts_of(one), status_of(one))}</li>"
         for one in found[:_MOST_LISTED]
     )

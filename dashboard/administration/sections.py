@@ -14,7 +14,7 @@ def show_open_section(sections: Mapping[str, tuple[str, Callable[[], None]]]) ->
     asked = st.query_params.get("section", "")
     opened = asked if asked in sections else next(iter(sections))
     links = "".join(
-        anchor(routes.SETTINGS.url(section=name), title, "wt-open" if name == opened else "")
+        anchor(routes.ADMINISTRATION.url(section=name), title, "wt-open" if name == opened else "")
         for name, (title, _) in sections.items()
     )
     st.html(f"<style>{asset(__file__, 'sections.css')}</style>")
