@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
+from woundtrack.core.healing.outcomes import Ending
 from woundtrack.records.access import Actor
 from woundtrack.records.charts import charts_of, view_of, visit_order
+from woundtrack.records.closures import Closures, past_states
 from woundtrack.records.dates import check_day, check_within_wound, start_of
+from woundtrack.records.errors import InvalidError
 from woundtrack.records.inputs import (
     ClinicSettings,
     PatientDetails,
@@ -34,7 +37,6 @@ class Outset:
     now: datetime
     today: date
     settings: ClinicSettings
-    last_audit_id: int
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class Held:
     visits: Sequence[Visit] = ()
     originals: Mapping[str, str] = field(default_factory=dict)
     """Each photo's checksum, by its id."""
+    closures: Closures = field(default_factory=dict)
+    mark: object = None
+    """Differs after any write to the patient."""
 
 
 class Additions:
@@ -58,6 +63,7 @@ class Additions:
         self.visits: list[VisitRow] = []
         self.photos: dict[str, str] = {}
         """Each visit's checksum, by the visit's id."""
+        self._closures: dict[str, tuple[Ending, ...]] = {}
         self._days: dict[str, list[date]] = defaultdict(list)
 
     @classmethod
@@ -74,13 +80,25 @@ class Additions:
     def rows(self) -> list[Filed]:
         return [*[self.patient] * self.is_new, *self.wounds, *self.visits]
 
+    @property
+    def history(self) -> list[Filed]:
+        """Each new row's states, the oldest first."""
+        past = (old for row in self.wounds for old in past_states(row, self._closures[row.id]))
+        return [*past, *self.rows]
+
     def add_wound(
-        self, wound_id: str, details: WoundDetails, opened_on: date, reopened_on: date | None
+        self, wound_id: str, details: WoundDetails, opened_on: date, closures: tuple[Ending, ...]
     ) -> WoundRow:
         row = new_wound(self, wound_id, self.patient, details, opened_on)
         check_day(self, "opened_on", opened_on)
-        check_day(self, "reopened_on", reopened_on, start_of(self, row))
-        row.reopened_on, row.added_at = reopened_on, self._in_turn()
+        for one in closures:
+            earliest = start_of(self, row) | {"the wound last reopened": row.reopened_on}
+            check_day(self, "closures", one.day, earliest)
+            check_day(self, "closures", one.reopened_on)
+            if not one.reopened_on or one.reopened_on <= one.day:
+                raise InvalidError({"closures": "A wound reopens after the day that it closed."})
+            row.reopened_on = one.reopened_on
+        row.added_at, self._closures[row.id] = self._in_turn(), closures
         self.wounds.append(row)
         return row
 
@@ -126,8 +144,9 @@ class Additions:
         wounds = [view_of(Wound, row) for row in (*self.held.wounds, *self.wounds)]
         new = (view_of(Visit, row, photos=(), voided_photos=()) for row in self.visits)
         visits = sorted((*self.held.visits, *new), key=visit_order)
-        person = view_of(Patient, self.patient)
-        return charts_of(person, wounds, wounds, visits, self.outset.settings, self.today)
+        person, settings = view_of(Patient, self.patient), self.outset.settings
+        closures = {**self.held.closures, **self._closures}
+        return charts_of(person, wounds, wounds, closures, visits, settings, self.today)
 
     def _in_turn(self) -> datetime:
         """Keeps the sheet's order, and comes before any end, which is stamped `now`."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from woundtrack.core.healing.concerns import clinical_concerns, schedule_concerns
 from woundtrack.core.healing.course import Course
 from woundtrack.core.healing.progress import progress_of
+from woundtrack.records.closures import Closures, closures_of
 from woundtrack.records.courses import ancestry, course_of
 from woundtrack.records.inputs import ClinicSettings, WoundState
 from woundtrack.records.photo_views import FiledPhoto, Revision
@@ -70,18 +71,20 @@ def wound_charts(
     today: date,
     only_wound_id: str | None = None,
 ) -> list[WoundChart]:
-    wounds = [view_of(Wound, row) for row in wounds_of(session, patient.id)]
+    filed = wounds_of(session, patient.id)
+    wounds, closures = [view_of(Wound, row) for row in filed], closures_of(session, filed)
     wanted = [wound for wound in wounds if only_wound_id in (None, wound.id)]
     needed = {one for wound in wanted for one in ancestry(wound, wounds)}
     rows = select(VisitRow).where(col(VisitRow.wound_id).in_(needed))
     visits = visits_from(session, session.exec(rows).all())
-    return charts_of(view_of(Patient, patient), wanted, wounds, visits, settings, today)
+    return charts_of(view_of(Patient, patient), wanted, wounds, closures, visits, settings, today)
 
 
 def charts_of(
     person: Patient,
     wanted: Sequence[Wound],
     wounds: Sequence[Wound],
+    closures: Closures,
     visits: Sequence[Visit],
     settings: ClinicSettings,
     today: date,
@@ -91,7 +94,8 @@ def charts_of(
     for wound in wanted:
         own = tuple(visit for visit in visits if visit.wound_id == wound.id)
         course = course_of(wound, wounds, visits, ZoneInfo(settings.time_zone))
-        charts.append(_chart(person, wound, own, course, settings, today))
+        chart = _chart(person, wound, own, course, settings, today)
+        charts.append(replace(chart, closures=closures.get(wound.id, ())))
     return charts
 
 

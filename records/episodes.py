@@ -1,6 +1,6 @@
 """A patient's wounds as episodes, followed through merges, splits and reopenings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -24,17 +24,14 @@ class _Spell:
 
 
 class Lineage:
-    """Of one patient's wounds, none voided. `closures` are those that a reopening has followed."""
+    """Of one patient's wounds, none voided."""
 
-    def __init__(
-        self, charts: Sequence[WoundChart], closures: Mapping[str, Sequence[Ending]]
-    ) -> None:
+    def __init__(self, charts: Sequence[WoundChart]) -> None:
         self._wounds = {chart.wound.id: chart.wound for chart in charts}
         self._spells: dict[str, list[_Spell]] = {}
         for chart in charts:
-            ends = closures.get(chart.wound.id, ())
-            starts = (None, *(end.reopened_on for end in ends))
-            pairs = zip(starts, (*ends, None), strict=True)
+            starts = (None, *(end.reopened_on for end in chart.closures))
+            pairs = zip(starts, (*chart.closures, None), strict=True)
             self._spells[chart.wound.id] = [_Spell(chart, *pair) for pair in pairs]
 
     def episodes(self) -> Iterator[Episode]:

@@ -6,6 +6,7 @@ Every row is made beforehand, so the lock is held only to insert them.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from sqlalchemy import inspect
@@ -13,20 +14,28 @@ from sqlmodel import Session, SQLModel, col, func, insert, select
 
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.additions import Additions, Held, Outset
-from woundtrack.records.charts import visits_from
+from woundtrack.records.charts import visits_from, wounds_of
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.closures import closures_of
 from woundtrack.records.inputs import PatientDetails, new_id
+from woundtrack.records.matching import name_key
 from woundtrack.records.photos import PreparedPhoto, file_photo
 from woundtrack.records.schema import METADATA
 from woundtrack.records.summaries import delete_summaries, summary_rows
-from woundtrack.records.tables import AuditRow, ChangeRow, PatientRow, PhotoRow, VisitRow, WoundRow
+from woundtrack.records.tables import (
+    AuditRow,
+    ChangeRow,
+    PatientRow,
+    PhotoRow,
+    RevisionRow,
+    VisitRow,
+    WoundRow,
+)
 from woundtrack.records.transaction import Transaction, audited
 
 PREVIEW, IMPORT = "preview import", "import"
 PATIENTS_AT_A_TIME = 20
 _KEYS_AT_A_TIME = 500
-_READING = ("view ", "list ", "search ", "export ", "preview ")
-"""How the names of actions that change nothing begin. Any other is taken to be a change."""
 
 Inserts = list[tuple[str, dict[str, Any]]]
 """Rows as plain values, each after its table's name."""
@@ -34,8 +43,7 @@ Inserts = list[tuple[str, dict[str, Any]]]
 
 def begin_import(clinic: Clinic, actor: Actor) -> Outset:
     with audited(clinic, actor, PREVIEW, Right.CASELOAD) as tx:
-        last = tx.session.exec(select(func.max(AuditRow.id))).one()
-        return Outset(actor, tx.now, tx.today, tx.settings, last or 0)
+        return _outset(tx)
 
 
 def read_held(clinic: Clinic, actor: Actor, keys: Sequence[str]) -> Iterator[tuple[str, Held]]:
@@ -48,13 +56,24 @@ def read_held(clinic: Clinic, actor: Actor, keys: Sequence[str]) -> Iterator[tup
         yield from found.items()
 
 
-def namesakes(clinic: Clinic, actor: Actor, name_keys: Sequence[str]) -> list[PatientDetails]:
-    found: list[PatientDetails] = []
-    for some in _in_batches(name_keys, _KEYS_AT_A_TIME):
-        with _reading(clinic, actor) as session:
-            named = select(PatientRow).where(col(PatientRow.name_key).in_(some))
-            found += (row.details for row in session.exec(named) if not row.void_reason)
-    return found
+def namesakes(
+    clinic: Clinic, actor: Actor, people: Iterable[PatientDetails]
+) -> list[PatientDetails]:
+    """Those here who have the name and date of birth of one of `people`."""
+    wanted = {person_key(one) for one in people}
+    with audited(clinic, actor, PREVIEW, Right.CASELOAD) as tx:
+        standing = select(PatientRow).where(col(PatientRow.void_reason).is_(None))
+        named = (
+            row
+            for some in _in_batches(sorted({name for name, _ in wanted}), _KEYS_AT_A_TIME)
+            for row in tx.session.exec(standing.where(col(PatientRow.name_key).in_(some))).all()
+        )
+        found = [row for row in named if person_key(row.details) in wanted]
+        return [tx.get(PatientRow, row.id).details for row in found]
+
+
+def person_key(details: PatientDetails) -> tuple[str, date]:
+    return name_key(details.name), details.born_on
 
 
 def ids_in_use(clinic: Clinic, actor: Actor, ids: Sequence[str]) -> set[str]:
@@ -68,7 +87,7 @@ def land(
     outset: Outset,
     planned: Mapping[str, Additions],
     photos: Mapping[str, PreparedPhoto],
-    plan_again: Callable[[str, Held | None], Additions],
+    plan_again: Callable[[Outset, str, Held | None], Additions],
 ) -> None:
     """`planned` is by record key. A patient who has changed meanwhile is planned again."""
     plans, inserts = dict(planned), {}
@@ -76,9 +95,11 @@ def land(
         with _reading(clinic, outset.actor) as session:
             inserts[key] = _inserts(session, additions)
     with audited(clinic, outset.actor, IMPORT, Right.CASELOAD) as tx:
-        for key in _overtaken(tx, outset, plans):
-            plans[key] = plan_again(key, _held(tx, [key]).get(key))
-            inserts[key] = _inserts(tx.session, plans[key])
+        marks = _marks(tx.session, list(plans))
+        for key, additions in planned.items():
+            if tx.settings != outset.settings or marks.get(key) != additions.held.mark:
+                plans[key] = plan_again(_outset(tx), key, _held(tx, [key]).get(key))
+                inserts[key] = _inserts(tx.session, plans[key])
         changed = [one.patient.id for one in plans.values() if one.rows and not one.is_new]
         for some in _in_batches(changed, _KEYS_AT_A_TIME):
             delete_summaries(tx.session, some)
@@ -87,6 +108,10 @@ def land(
             for visit in additions.visits:
                 if checksum := additions.photos.get(visit.id):
                     file_photo(tx, new_id(), visit.id, visit.wound_id, photos[checksum])
+
+
+def _outset(tx: Transaction) -> Outset:
+    return Outset(tx.actor, tx.now, tx.today, tx.settings)
 
 
 @contextmanager
@@ -107,28 +132,38 @@ def _among(session: Session, column: Any, values: Sequence[str]) -> set[str]:
 
 def _held(tx: Transaction, keys: Sequence[str]) -> dict[str, Held]:
     found = tx.session.exec(select(PatientRow).where(col(PatientRow.record_key).in_(keys))).all()
-    held = {}
+    held, marks = {}, _marks(tx.session, keys)
     for patient in found:
         tx.get(PatientRow, patient.id)
         theirs = WoundRow.patient_id == patient.id
-        wounds = tx.session.exec(select(WoundRow).where(theirs).order_by(col(WoundRow.added_at)))
+        wounds = wounds_of(tx.session, patient.id)
         visits = tx.session.exec(select(VisitRow).join(WoundRow).where(theirs)).all()
         files = select(PhotoRow.id, PhotoRow.original_file).join(VisitRow).join(WoundRow)
         originals = dict(tx.session.exec(files.where(theirs)).all())
-        views = visits_from(tx.session, visits)
-        held[patient.record_key or ""] = Held(patient, wounds.all(), views, originals)
+        views, closures = visits_from(tx.session, visits), closures_of(tx.session, wounds)
+        key = patient.record_key or ""
+        held[key] = Held(patient, wounds, views, originals, closures, marks[key])
     return held
 
 
-def _overtaken(tx: Transaction, outset: Outset, plans: Mapping[str, Additions]) -> list[str]:
-    if tx.settings != outset.settings:
-        return list(plans)
-    since = select(AuditRow.patient_id, AuditRow.action).where(
-        col(AuditRow.id) > outset.last_audit_id
+def _marks(session: Session, keys: Sequence[str]) -> dict[str | None, object]:
+    """By record key. A write adds a change or a revision, or moves a visit away with its own."""
+    filed = [col(table.id) for table in (PatientRow, WoundRow, VisitRow, PhotoRow)]
+    marks = (
+        select(PatientRow.record_key, func.count(), func.max(ChangeRow.id))
+        .select_from(PatientRow)
+        .outerjoin(WoundRow)
+        .outerjoin(VisitRow)
+        .outerjoin(PhotoRow)
+        .outerjoin(RevisionRow)
+        .outerjoin(ChangeRow, col(ChangeRow.subject_id).in_(filed))
+        .group_by(col(PatientRow.record_key))
     )
-    changed = {one for one, action in tx.session.exec(since) if not action.startswith(_READING)}
-    taken = _among(tx.session, PatientRow.record_key, [k for k in plans if plans[k].is_new])
-    return [key for key, one in plans.items() if key in taken or one.patient.id in changed]
+    return {
+        key: (count, last)
+        for some in _in_batches(keys, _KEYS_AT_A_TIME)
+        for key, count, last in session.exec(marks.where(col(PatientRow.record_key).in_(some)))
+    }
 
 
 def _inserts(session: Session, additions: Additions) -> Inserts:
@@ -143,7 +178,10 @@ def _inserts(session: Session, additions: Additions) -> Inserts:
             )
         )
     step = {"version": 1, "action": IMPORT, "note": "", "saved_by": name, "saved_at": now}
-    history = (step | {"subject_id": row.id, "snapshot": row.model_dump_json()} for row in filed)
+    history = (
+        step | {"subject_id": row.id, "snapshot": row.model_dump_json()}
+        for row in additions.history
+    )
     return [*map(_plain, rows), *((str(ChangeRow.__tablename__), one) for one in history)]
 
 

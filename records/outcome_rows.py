@@ -1,21 +1,19 @@
 """Each patient's part in the clinic's outcomes, kept ready so that totals need no visit."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import date
-from itertools import pairwise
 
 from sqlmodel import Session, col, select
 
 from woundtrack.core.healing.corrections import Corrections, correction_between
 from woundtrack.core.healing.findings import WoundType
-from woundtrack.core.healing.outcomes import Ending, Fate, month_of
+from woundtrack.core.healing.outcomes import month_of
 from woundtrack.records.episodes import Lineage
 from woundtrack.records.outcome_tables import CorrectionRow, OutcomeRow
 from woundtrack.records.photo_views import FiledPhoto
-from woundtrack.records.tables import ChangeRow, PhotoRow
+from woundtrack.records.tables import PhotoRow
 from woundtrack.records.views import Visit, WoundChart
 
 
@@ -23,9 +21,7 @@ def outcome_rows(
     session: Session, patient_id: str, charts: Sequence[WoundChart]
 ) -> Iterator[OutcomeRow | CorrectionRow]:
     charts = [one for one in charts if not (one.wound.void_reason or one.patient.void_reason)]
-    reopened = (chart.wound.id for chart in charts if chart.wound.reopened_on)
-    closures = {wound_id: list(_closures(session, wound_id)) for wound_id in reopened}
-    yield OutcomeRow(patient_id=patient_id, episodes=tuple(Lineage(charts, closures).episodes()))
+    yield OutcomeRow(patient_id=patient_id, episodes=tuple(Lineage(charts).episodes()))
     yield from (
         CorrectionRow(
             patient_id=patient_id,
@@ -36,15 +32,6 @@ def outcome_rows(
         )
         for (version, kind, month), sums in _corrections(session, charts).items()
     )
-
-
-def _closures(session: Session, wound_id: str) -> Iterator[Ending]:
-    """A wound's row keeps only its last reopening, so the ends before it are in its history."""
-    history = select(ChangeRow.snapshot).where(ChangeRow.subject_id == wound_id)
-    for old, new in pairwise(map(json.loads, session.exec(history.order_by(col(ChangeRow.id))))):
-        if old["ended_on"] and old["reopened_on"] != new["reopened_on"]:
-            days = map(date.fromisoformat, (old["ended_on"], new["reopened_on"]))
-            yield Ending(Fate(old["state"]), *days)
 
 
 def _corrections(

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from woundtrack.core.healing.concerns import Concern
 from woundtrack.core.healing.course import Course, Observation, TracedFigures
+from woundtrack.core.healing.outcomes import Ending
 from woundtrack.core.healing.progress import Progress
 from woundtrack.core.wording import format_day
 from woundtrack.records.inputs import (
@@ -177,6 +178,8 @@ class WoundChart:
     """As of today, the most worrying first. A wound that is not open has none."""
     due_on: date | None
     """Of the next review, while it is open."""
+    closures: tuple[Ending, ...] = ()
+    """Those that a reopening has followed, the oldest first."""
 
     @property
     def visits(self) -> tuple[Visit, ...]:

@@ -9,6 +9,7 @@ from functools import cache
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Choice, Pocket
+from woundtrack.core.healing.outcomes import Ending, Fate
 from woundtrack.exchange.sheets.amounts import AmountReader, NoUnitError, converted
 from woundtrack.exchange.sheets.columns import Code, Part
 from woundtrack.exchange.sheets.days import DayReader
@@ -43,6 +44,7 @@ _OTHER_WORDS = {
 }
 _AT_LEAST = re.compile(r"(?:at least|>=?|≥)\s*", re.I)
 _POCKET = re.compile(r"(.+?)\s*(?:at|from) (\d\d?)(?: to (\d\d?))?(?: o.clock)?", re.I)
+_CLOSURE = re.compile(r"(healed|surgically closed) on (.+?),? reopened on (.+)", re.I)
 _INVISIBLE = re.compile("[\0\u200b\ufeff]")
 _EXACT_DIGITS = 15
 
@@ -72,7 +74,7 @@ class CellReader:
             return self._word(text)
         if key_of(text) in ("none", "no", "nil", "noneseen"):
             return ()
-        parts = re.split(";" if column.holds is Pocket else "[;,\n]", text)
+        parts = re.split(";" if column.holds in (Pocket, Ending) else "[;,\n]", text)
         return tuple(dict.fromkeys(self._word(part.strip()) for part in parts if part.strip()))
 
     def _number(self, cell: Cell, text: str) -> object:
@@ -118,6 +120,8 @@ class CellReader:
         if holds is Staging:
             stage, _, day = text.partition(" on ")
             return _choice(Stage, stage), self.days.read(day) if day else None
+        if holds is Ending and (match := _CLOSURE.fullmatch(text)):
+            return Ending(Fate(_choice(Fate, match[1])), *map(self.days.read, match.groups()[1:]))
         if holds is Pocket and (match := _POCKET.fullmatch(text)):
             with suppress(NoUnitError):
                 depth = self.amounts.read(match[1], "cm", None)

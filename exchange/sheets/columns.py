@@ -8,6 +8,7 @@ from functools import cached_property
 
 from woundtrack.core.healing import findings
 from woundtrack.core.healing.findings import Choice, Pocket, WoundType
+from woundtrack.core.healing.outcomes import Ending
 from woundtrack.records.inputs import BodyPosition, PatientState, Sex, Side, WoundState
 from woundtrack.records.views import Staging
 
@@ -93,7 +94,8 @@ def _wound() -> Iterator[Column]:
     yield Column(part, "state", "Wound status", WoundState, also="outcome")
     yield Column(part, "ended_on", "Wound ended on", date)
     yield Column(part, "opened_on", "Followed since", date)
-    yield Column(part, "reopened_on", "Reopened on", date)
+    closures = "Such as “Healed on 2026-01-05, reopened on 2026-02-02”, between semicolons."
+    yield Column(part, "closures", "Closed and reopened", Ending, many=True, hint=closures)
     yield Column(part, "merged_into", "Merged into", Code, hint="A Wound ID.")
     yield Column(part, "split_from", "Split from", Code, hint="A Wound ID.")
     yield Column(part, "position", "Body map", BodyPosition, hint="Such as “front 0.4 0.9”.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from woundtrack.core.healing.series import Phase
+from woundtrack.exchange.confirmed import push_totals
 from woundtrack.exchange.sheets.columns import COLUMNS, PHOTO, Part
 from woundtrack.exchange.sheets.values import Values, patient_values, visit_values, wound_values
 from woundtrack.exchange.sheets.writing import add_sheet, new_workbook, write_csv_rows
@@ -35,7 +36,7 @@ def _patient_rows(chart: PatientChart) -> Iterator[dict[Part, Values]]:
     if not wounds:
         yield patient
     for one in wounds.values():
-        values = wound_values(one.wound)
+        values = wound_values(one)
         values |= {tie: None for tie in ("merged_into", "split_from") if values[tie] not in wounds}
         wound, derived = patient | {Part.WOUND: values}, _derived(one)
         if not one.visits:
@@ -52,6 +53,6 @@ def _derived(chart: WoundChart) -> dict[str, Values]:
         for point in series.points:
             if point.phase is not Phase.BEFORE_DEBRIDEMENT and point.reduction_pct is not None:
                 by_visit[point.visit_id][series.method] = round(point.reduction_pct, 2)
-    for score in chart.progress.push:
-        by_visit[score.visit_id]["push"] = score.total
+    for visit_id, total in push_totals(chart).items():
+        by_visit[visit_id]["push"] = total
     return by_visit

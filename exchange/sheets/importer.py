@@ -1,7 +1,6 @@
 """Importing a sheet: a preview, and then all of it or nothing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import date
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.photo import open_photo
@@ -13,11 +12,10 @@ from woundtrack.exchange.sheets.report import Answers, Report, quoted
 from woundtrack.exchange.sheets.sheet import read_sheet
 from woundtrack.records import importing
 from woundtrack.records.access import Actor, Right
-from woundtrack.records.additions import Additions, Held
+from woundtrack.records.additions import Additions, Held, Outset
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.files import checksum_of
-from woundtrack.records.inputs import PatientDetails
-from woundtrack.records.matching import name_key, record_key
+from woundtrack.records.matching import record_key
 from woundtrack.records.model_sets import active_models
 from woundtrack.records.photos import PreparedPhoto, prepare_photo
 
@@ -66,7 +64,8 @@ class SheetImport:
         needed = dict.fromkeys(one for plan in planned.values() for one in plan.photos.values())
         photos = {checksum: self._measured(checksum) for checksum in progress(list(needed))}
 
-        def plan_again(key: str, held: Held | None) -> Additions:
+        def plan_again(outset: Outset, key: str, held: Held | None) -> Additions:
+            self._outset = outset
             plan = self._plans[key] = self._plan(key, held, self._taken)
             new = plan.additions
             if plan.report.blocked or not new or not photos.keys() >= set(new.photos.values()):
@@ -104,10 +103,10 @@ class SheetImport:
             for plan in self._plans.values()
             if plan.additions and plan.additions.is_new
         ]
-        names = [name_key(details.name) for _, details in new]
-        known = {_person(one): one for one in importing.namesakes(self._clinic, self._actor, names)}
+        here = importing.namesakes(self._clinic, self._actor, (details for _, details in new))
+        known = {importing.person_key(one): one for one in here}
         for plan, details in new:
-            if (other := known.setdefault(_person(details), details)) is details:
+            if (other := known.setdefault(importing.person_key(details), details)) is details:
                 continue
             words = f"Record {quoted(other.record_number)} has the same name and date of birth."
             if len({record_key(one.record_number).lstrip("0") for one in (details, other)}) == 1:
@@ -131,7 +130,3 @@ class SheetImport:
         photo = open_photo(content, name)
         assessment = analyze(photo, models=active_models(self._clinic))
         return prepare_photo(self._clinic.files, content, assessment, photo)
-
-
-def _person(details: PatientDetails) -> tuple[str, date]:
-    return name_key(details.name), details.born_on

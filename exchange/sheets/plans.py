@@ -110,7 +110,7 @@ class PatientPlan:
                     else:
                         additions.leave_open()
             else:
-                self._compare_wound(entry, row)
+                self._compare_wound(additions.held, entry, row)
 
     def _new_wound(self, additions: Additions, entry: WoundEntry) -> WoundRow:
         values, new_id = entry.values, wound_id(additions.patient.id, entry)
@@ -122,13 +122,13 @@ class PatientPlan:
         details = validated(WoundDetails, **_fields(WoundDetails, entry))
         ends = (values.get("ended_on"), self.entry.values.get("ended_on"), additions.today)
         opened_on = values.get("opened_on") or min(filter(None, (*entry.days, *ends)))
-        row = additions.add_wound(new_id, details, opened_on, values.get("reopened_on"))
+        row = additions.add_wound(new_id, details, opened_on, values.get("closures", ()))
         self._add("wound", entry, f"{details.name}, {details.wound_type.label.lower()}")
         return row
 
-    def _compare_wound(self, entry: WoundEntry, row: WoundRow) -> None:
+    def _compare_wound(self, held: Held, entry: WoundEntry, row: WoundRow) -> None:
         self.report.present["wound"] += 1
-        recorded = vars(row) | vars(row.details)
+        recorded = vars(row) | vars(row.details) | {"closures": held.closures.get(row.id, ())}
         found = differences(entry, recorded)
         if place_of(entry.values) == place_of(recorded):
             found = (one for one in found if one[1] not in ("site", "side"))

@@ -8,7 +8,7 @@ from woundtrack.exchange.sheets.columns import COLUMNS, Column, Part
 from woundtrack.exchange.sheets.writing import add_sheet, new_workbook, write_csv_rows
 
 _ONLY_IN_EXPORTS = {
-    Part.WOUND: {"opened_on", "reopened_on", "merged_into", "split_from", "position"},
+    Part.WOUND: {"opened_on", "closures", "merged_into", "split_from", "position"},
     Part.VISIT: {"id"},
 }
 _NAMING = {"record_number", "family_name", "born_on", "id", "site", "side", "wound_type"}

@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 
 from woundtrack.core.healing.course import TracedFigures
 from woundtrack.core.healing.findings import Choice, Pocket
+from woundtrack.core.healing.outcomes import Ending
 from woundtrack.exchange.sheets.amounts import AMBIGUOUS
 from woundtrack.exchange.sheets.columns import Outline, Part, ScaledBy
 from woundtrack.records.inputs import BodyPosition, Imported
-from woundtrack.records.views import Patient, Staging, Visit, Wound
+from woundtrack.records.views import Patient, Staging, Visit, WoundChart
 
 Values: TypeAlias = dict[str, Any]
 """Of one part of a row, by field."""
@@ -29,8 +30,9 @@ def patient_values(patient: Patient) -> Values:
     return vars(patient) | vars(patient.details)
 
 
-def wound_values(wound: Wound) -> Values:
-    return vars(wound) | vars(wound.details) | {"stagings": wound.stagings or None}
+def wound_values(chart: WoundChart) -> Values:
+    lists = {"stagings": chart.wound.stagings or None, "closures": chart.closures or None}
+    return vars(chart.wound) | vars(chart.wound.details) | lists
 
 
 def visit_values(visit: Visit) -> dict[Part, Values]:
@@ -87,6 +89,8 @@ def cell_of(value: object) -> str | float | date | None:
             return f"{text_of(depth)} cm " + (f"from {start} to {end}" if end else f"at {start}")
         case Staging():
             return f"{value.stage.label} on {value.day}"
+        case Ending():
+            return f"{value.fate.label} on {value.day}, reopened on {value.reopened_on}"
         case BodyPosition():
             return f"{value.view} {text_of(value.x)} {text_of(value.y)}"
     raise TypeError(f"no cell holds a {type(value).__name__}")

@@ -5,6 +5,7 @@ from sqlmodel import Session, select
 from typer.testing import CliRunner
 
 from benchmarks import sheets as benchmark
+from tests.exchange.outputs import redraw
 from tests.exchange.sheets.files import as_csv, as_excel, bring, charts, faults, job, rows_of
 from tests.records import builders as b
 from tests.records.builders import NURSE
@@ -14,6 +15,7 @@ from woundtrack.exchange.sheets.photos import beside
 from woundtrack.records import history, importing, visits
 from woundtrack.records.errors import NotAllowedError
 from woundtrack.records.inputs import WoundState
+from woundtrack.records.settings import update_settings
 from woundtrack.records.tables import AuditRow
 from woundtrack.records.worklist import get_worklist
 
@@ -171,6 +173,51 @@ def test_work_done_during_an_import_is_neither_doubled_nor_lost(clinic):
 
     with pytest.raises(InputError, match="nothing was imported"):
         job(clinic, as_csv({"Record number": "10", "Family name": "Third"})).run(takes_the_number)
+
+
+@pytest.mark.parametrize("work", ["outline", "move", "settings"])
+def test_the_worklist_keeps_what_was_done_during_an_import(clinic, work):
+    bring(clinic, as_csv())
+    wound = charts(clinic)[0].wounds[0].wound
+    visit, elsewhere = b.add_visit(clinic, wound, b.TODAY, 30), b.add_wound(clinic)
+    b.add_visit(clinic, wound, b.ago(1), 30)
+
+    def meanwhile(photos):
+        if work == "outline":
+            redraw(clinic, visit, 60, confirm=True)
+        elif work == "move":
+            visits.move_visit(clinic, NURSE, visit.id, elsewhere.id, "Another patient's")
+        else:
+            slower = clinic.settings.model_copy(update={"review_days": 30})
+            update_settings(clinic, b.ADMINISTRATOR, slower)
+        return photos
+
+    job(clinic, as_csv(LATER)).run(meanwhile)
+    chart = b.chart(clinic, wound)
+    [item] = (one for one in get_worklist(clinic, NURSE).items if one.wound.id == wound.id)
+    assert (item.due_on, item.concerns) == (chart.due_on, chart.concerns)
+
+
+def test_a_namesake_that_the_preview_shows_is_in_the_audit(clinic):
+    twin = b.add_patient(clinic, family_name="Example", born_on="1950-02-03", record_number="8")
+    b.add_patient(clinic, family_name="Example", born_on="1951-02-03")
+    assert "“8” has the same name" in job(clinic, as_csv()).preview().notices[0].words
+    with Session(clinic.engine) as session:
+        previews = select(AuditRow.patient_id).where(AuditRow.action == importing.PREVIEW)
+        assert set(session.exec(previews)) == {None, twin.id}
+
+
+@pytest.mark.parametrize(
+    "closures",
+    [
+        "Healed on 2026-01-10",
+        "Died on 2026-01-10, reopened on 2026-01-20",
+        "Healed on 2026-01-10, reopened on 2026-01-10",
+        "Healed on 2026-01-10, reopened on 2026-01-20; Healed on 2026-01-15 reopened on 2026-02-01",
+    ],
+)
+def test_closures_and_reopenings_take_turns(clinic, closures):
+    assert faults(clinic, as_csv({"Closed and reopened": closures})) == [(2, "Closed and reopened")]
 
 
 def test_a_photo_awaits_confirmation_while_its_rows_ruler_counts(clinic, tmp_path):

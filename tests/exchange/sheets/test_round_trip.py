@@ -21,6 +21,7 @@ from woundtrack.records.inputs import (
     WoundState,
     new_id,
 )
+from woundtrack.records.outcomes import get_outcomes
 from woundtrack.records.worklist import get_worklist
 
 AWKWARD = ["=1+1", "+44 20", "-2 cm", "@ward", "'=quoted", "<r>&</r>", 'a;b,"c"\nΩ я', "#N/A"]
@@ -57,6 +58,12 @@ def full(open_empty_clinic):
     healed, split = b.add_wound(clinic), b.add_wound(clinic)
     b.add_visit(clinic, healed, ago(9), length_cm=0, width_cm=0)
     wound_states.end_wound(clinic, NURSE, healed.id, WoundState.HEALED, ago(9))
+    again = b.add_wound(clinic, patient, site="elbow")
+    for state, day in ((WoundState.SURGICALLY_CLOSED, 45), (WoundState.HEALED, 25)):
+        b.add_visit(clinic, again, ago(day + 5), length_cm=2, width_cm=1)
+        wound_states.end_wound(clinic, NURSE, again.id, state, ago(day))
+        wound_states.reopen_wound(clinic, NURSE, again.id, ago(day - 10))
+    wound_states.end_wound(clinic, NURSE, again.id, WoundState.AMPUTATED, ago(2))
     parts = {new_id(): split.details, new_id(): split.details}
     wound_states.split_wound(clinic, NURSE, split.id, parts, ago(5))
     patients.end_care(clinic, NURSE, split.patient_id, PatientState.DIED, TODAY)
@@ -71,6 +78,7 @@ def _seen(clinic):
             chart.patient.details,
             chart.wound.details,
             chart.wound.state,
+            chart.closures,
             [one.reason for one in chart.concerns if "confirmation" not in one.reason],
             [(p.day, p.phase, p.at_least, p.is_baseline) for p in chart.progress.traced.points],
             [round(p.area_cm2 or -1, 5) for p in chart.progress.traced.points],
@@ -86,9 +94,11 @@ def _seen(clinic):
 def test_an_export_imports_into_an_empty_clinic_unchanged(full, clinic, write):
     content = exported(full, write)
     report = bring(clinic, content)
-    assert report.new == {"patient": 4, "wound": 6, "visit": 8 + len(AWKWARD)}
+    assert report.new == {"patient": 4, "wound": 7, "visit": 10 + len(AWKWARD)}
     assert exported(clinic) == exported(full)
     assert _seen(clinic) == _seen(full)
+    ours, theirs = (get_outcomes(one, b.ADMINISTRATOR) for one in (full, clinic))
+    assert (theirs.recurrences, theirs.months) == (1, ours.months)
     assert len(get_worklist(clinic, NURSE).items) == 1
     for again in (clinic, full):
         repeat = bring(again, content)
