@@ -33,7 +33,10 @@ from woundtrack.records.schema import METADATA
 NAME, NUMBER, FORMER_NAME = "Quillfeather", "ZX990417", "Maidenwick"
 
 MATCHED_BY_CONTENT = {"draft", "inbox"}
-WITHOUT_PATIENT_DATA = {"settings", "discarded", "account", "sign_in", "attempt", "setup_link"}
+WITHOUT_PATIENT_DATA = {
+    *("settings", "discarded", "account", "sign_in", "attempt", "setup_link"),
+    *("rating_round", "rating", "rating_seen"),
+}
 
 
 def noise(seed):

@@ -23,6 +23,8 @@ from tests.records.builders import (
 )
 from tests.records.test_erasure import NAME, NUMBER, everything
 from woundtrack import records
+from woundtrack.core.geometry import Size
+from woundtrack.core.labels import LabelMap
 from woundtrack.records.access import Actor, Role
 from woundtrack.records.accounts import add_account
 from woundtrack.records.audit import AuditQuery, read_audit
@@ -30,6 +32,7 @@ from woundtrack.records.drafts import save_draft
 from woundtrack.records.errors import NotAllowedError
 from woundtrack.records.inputs import WoundState
 from woundtrack.records.patients import get_patient
+from woundtrack.records.ratings import open_round
 from woundtrack.records.verify import Verdict
 
 FORMER_NURSE = Actor(NURSE.name, Role.RESEARCHER)
@@ -41,6 +44,14 @@ OPEN_TO_RESEARCHERS = {
     "drafts.load_draft",
     "drafts.save_draft",
     "outcomes.get_outcomes",
+    "ratings.list_ratings",
+    "ratings.list_rounds",
+    "ratings.note_seen",
+    "ratings.open_round",
+    "ratings.own_ratings",
+    "ratings.save_consensus",
+    "ratings.save_rating",
+    "ratings.set_round_open",
 }
 # These take no actor, and read no table of patients.
 BEFORE_SIGN_IN = {
@@ -90,6 +101,7 @@ def given(clinic, tmp_path):
     wound, original = add_wound(clinic, patient, site=NAME), jpeg()
     visit = confirm(clinic, upload(clinic, wound, 20, content=original), notes=NAME)
     save_draft(clinic, NURSE, "new-patient", {"family_name": NAME})
+    open_round(clinic, ADMINISTRATOR, "round", "set", {"a": "", "b": ""}, None)
     return vars(
         SimpleNamespace(
             clinic=clinic, data_dir=clinic.data_dir, path=tmp_path / "backup",
@@ -101,7 +113,8 @@ def given(clinic, tmp_path):
             name="Nurse C", password=PASSWORD, old=PASSWORD, new=PASSWORD[::-1],
             address="127.0.0.1", idle=timedelta(minutes=5), verdict=Verdict((), 0, 0, ()),
             keys=[patient.details.record_number.lower()], name_keys=[NAME.lower()], planned={},
-            parts=[wound.details] * 2,
+            parts=[wound.details] * 2, round_id="round", checksums={"a": ""}, photo_name="a",
+            photo_names=["b"], labels=LabelMap.empty(Size(4, 3)), is_open=True,
         )
     )  # fmt: skip
 
