@@ -52,9 +52,14 @@ def draw_dataset(folder: Path, count: int, size: tuple[int, int] = (640, 480)) -
         write_table(made / INDEX, rows)
 
 
-def _score(workspace: Workspace, name: str, progress: Progress) -> None:
+def demo_dataset(workspace: Workspace) -> Path:
+    """Drawn on first use. Call it from a job, since those take turns."""
     folder = workspace.datasets_dir / DATASET
     if not folder.exists():
         draw_dataset(folder, PHOTO_COUNT)
-    cases = cases_to_score([folder], TEST)
+    return folder
+
+
+def _score(workspace: Workspace, name: str, progress: Progress) -> None:
+    cases = cases_to_score([demo_dataset(workspace)], TEST)
     evaluate(cases, open_models(), workspace.runs_dir / name, RUNS[name], progress=progress)

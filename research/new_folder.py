@@ -1,9 +1,12 @@
 """Folders that appear whole or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
+
+_UNFINISHED = ".unfinished-run-"
 
 
 @contextmanager
@@ -19,3 +22,19 @@ def new_folder(path: Path) -> Iterator[Path]:
         if path.exists():
             path.rmdir()
         made.rename(path)
+
+
+@contextmanager
+def new_parts(out: Path, parts: Sequence[str]) -> Iterator[Path]:
+    """Gives an empty folder, whose `parts` then replace those of `out`. The first arrives last."""
+    out.mkdir(parents=True, exist_ok=True)
+    for abandoned in out.glob(f"{_UNFINISHED}*"):
+        rmtree(abandoned)
+    with TemporaryDirectory(prefix=_UNFINISHED, dir=out) as unfinished:
+        made = Path(unfinished)
+        yield made
+        for name in parts:
+            if (out / name).exists():
+                (out / name).rename(made / f"old-{name}")
+        for name in reversed(parts):
+            (made / name).rename(out / name)

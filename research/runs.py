@@ -12,14 +12,13 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from shutil import rmtree
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from woundtrack.core.errors import InputError
 from woundtrack.research.dataset_index import write_table
+from woundtrack.research.new_folder import new_parts
 from woundtrack.research.photo_scores import Measure, photo_scores
 from woundtrack.research.scores import iou
 
@@ -30,7 +29,6 @@ METRICS, TABLE, PHOTOS, LABELS, PREVIEWS = PARTS = (
     "labels",
     "previews",
 )
-_UNFINISHED = ".unfinished-run-"
 
 
 @dataclass(frozen=True)
@@ -106,15 +104,6 @@ def new_run_folder(out: Path) -> Iterator[Path]:
     is_run = (out / METRICS).is_file() and (out / PHOTOS).is_file()
     if not is_run and (others := [name for name in PARTS if (out / name).exists()]):
         raise InputError(f"{out / others[0]} is not part of a run. Give --out another folder.")
-    out.mkdir(parents=True, exist_ok=True)
-    for abandoned in out.glob(f"{_UNFINISHED}*"):
-        rmtree(abandoned)
-    with TemporaryDirectory(prefix=_UNFINISHED, dir=out) as unfinished:
-        made = Path(unfinished)
+    # Without its metrics, a folder holds no run.
+    with new_parts(out, PARTS) as made:
         yield made
-        for name in PARTS:
-            if (out / name).exists():
-                (out / name).rename(made / f"old-{name}")
-        # Without its metrics, a folder holds no run.
-        for name in reversed(PARTS):
-            (made / name).rename(out / name)
