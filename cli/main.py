@@ -6,6 +6,7 @@ import sys
 import typer
 
 from woundtrack.cli import (
+    agreement,
     caseload,
     datasets,
     evaluation,
@@ -45,5 +46,6 @@ for module in (
     datasets,
     research,
     evaluation,
+    agreement,
 ):
     app.add_typer(module.commands)
