@@ -18,6 +18,15 @@ from woundtrack.records.views import Filing, Patient, Wound
 SAME_REGION_SHARE = 0.5
 
 
+def same_region(ours: LabelMap, theirs: LabelMap) -> bool:
+    both = ours.box.intersection(theirs.box)
+    if both.right <= both.left or both.bottom <= both.top:
+        return False
+    one, other = (labels.values[both.slices(labels.box)] > 0 for labels in (ours, theirs))
+    smaller = min((labels.values > 0).sum() for labels in (ours, theirs))
+    return bool((one & other).sum() > SAME_REGION_SHARE * smaller)
+
+
 @dataclass(frozen=True, eq=False)
 class Claim:
     """A region that another wound of the same patient holds, in its own copy of the photo."""
@@ -27,13 +36,7 @@ class Claim:
     labels: LabelMap
 
     def covers(self, region: Region) -> bool:
-        ours, theirs = region.labels, self.labels
-        both = ours.box.intersection(theirs.box)
-        if both.right <= both.left or both.bottom <= both.top:
-            return False
-        one, other = (labels.values[both.slices(labels.box)] > 0 for labels in (ours, theirs))
-        smaller = min((labels.values > 0).sum() for labels in (ours, theirs))
-        return bool((one & other).sum() > SAME_REGION_SHARE * smaller)
+        return same_region(region.labels, self.labels)
 
     def refusal(self) -> InputError:
         return InputError(

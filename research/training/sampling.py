@@ -66,16 +66,22 @@ class Sampler:
             photo = _load(self._cases[source][rng.integers(len(self._cases[source]))])
             if wide and self._donors and rng.random() < GRAFT_SHARE:
                 donor = _load(self._donors[rng.integers(len(self._donors))])
-        view = random_view(photo, PATCHES_ACROSS * PATCH, wide, rng, donor)
-        cells = (PATCHES_ACROSS * CELLS_PER_PATCH,) * 2
-        planes = [
-            cv2.resize(p, cells, interpolation=cv2.INTER_AREA) for p in cv2.split(view.planes)
-        ]
-        return {"pixels": view.pixels, "planes": np.stack(planes)}
+        return random_example(photo, wide, rng, donor)
 
 
-@cache
-def _load(case: Case) -> View:
+def random_example(
+    photo: View, wide: bool, rng: np.random.Generator, donor: View | None
+) -> dict[str, np.ndarray]:
+    view = random_view(photo, PATCHES_ACROSS * PATCH, wide, rng, donor)
+    cells = (PATCHES_ACROSS * CELLS_PER_PATCH,) * 2
+    planes = [cv2.resize(p, cells, interpolation=cv2.INTER_AREA) for p in cv2.split(view.planes)]
+    return {"pixels": view.pixels, "planes": np.stack(planes)}
+
+
+def load_view(case: Case) -> View:
     pixels = open_photo(case.image).overview(LONGEST_SIDE)
     truth = cv2.resize(case.truth(), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     return View.of(pixels, np.asarray(truth, np.uint8))
+
+
+_load = cache(load_view)
