@@ -12,6 +12,8 @@ from woundtrack.core.errors import InputError
 
 INDEX = "index.csv"
 ID, SPLIT, GROUP = "id", "split", "group"
+EDITED = "edited"
+"""In a clinic's own set: yes where a person changed the model's mask, and otherwise no."""
 TRAIN, VAL, TEST, UNLABELLED = SPLITS = ("train", "val", "test", "unlabelled")
 
 _DELIMITERS = ",;\t"

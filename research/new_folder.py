@@ -6,7 +6,15 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory
 
+from woundtrack.core.errors import InputError
+
 _UNFINISHED = ".unfinished-run-"
+
+
+def check_vacant(path: Path) -> None:
+    """Before the work that `new_folder` would otherwise refuse at its end."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f"{path} is not an empty folder. Choose a new one.")
 
 
 @contextmanager

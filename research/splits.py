@@ -25,6 +25,11 @@ _PASSES = 4
 _SIZE_WEIGHT = 4
 
 
+class TooFewPatientsError(InputError):
+    def __init__(self, parts: int, patients: int) -> None:
+        super().__init__(f"{parts} parts need as many labelled patients, not {patients}")
+
+
 def stratified_folds(cases: Sequence[Case], count: int, seed: int = 0) -> list[list[Case]]:
     """Folds of about equal size, for cross-validation. Each case is in exactly one."""
     return stratified_parts(cases, [1 / count] * count, seed)
@@ -61,7 +66,7 @@ def deal(
         held[group, [-1, *(kinds[trait] for trait in own)]] += bool(own)
     sizes = held[:, -1]
     if (usable := np.count_nonzero(sizes)) < len(shares):
-        raise InputError(f"{len(shares)} parts need as many labelled patients, not {usable}")
+        raise TooFewPatientsError(len(shares), int(usable))
     weights = 1 / held.sum(0)
     weights[-1] *= _SIZE_WEIGHT
     # Large groups first, while there is room to make up for them.
