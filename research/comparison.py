@@ -49,15 +49,19 @@ def compare_runs(first: Run, second: Run, each_photo: bool = False) -> Compariso
     for measure in filter(second.scores.__contains__, first.scores):
         both = np.array([first.scores[measure][here], second.scores[measure][there]])
         if (known := np.isfinite(both).all(0)).any():
-            _, unit = np.unique(groups[known], return_inverse=True)
-            means = (np.bincount(unit, own) / np.bincount(unit) for own in both[:, known])
-            differences[measure] = paired_difference(*means)
+            differences[measure] = difference_by_group(both[:, known], groups[known])
     return Comparison(
         len(pairs),
         (len(first.photos) - len(pairs), len(second.photos) - len(pairs)),
         "photo" if len(set(groups)) == len(groups) else "group",
         _with_holm(differences),
     )
+
+
+def difference_by_group(both: np.ndarray, groups: np.ndarray) -> Difference:
+    """From two rows of photos' scores. Each group's mean makes one pair."""
+    _, unit = np.unique(groups, return_inverse=True)
+    return paired_difference(*(np.bincount(unit, own) / np.bincount(unit) for own in both))
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray) -> Difference:
