@@ -15,6 +15,7 @@ from woundtrack.cli import (
     photos,
     research,
     server,
+    tuning,
     upkeep,
     users,
 )
@@ -45,6 +46,7 @@ for module in (
     upkeep,
     datasets,
     research,
+    tuning,
     evaluation,
     agreement,
 ):
