@@ -1,16 +1,15 @@
 """Time the outcomes and the inbox at sizes ten times apart, each in a process of its own."""
 
-import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from timeit import repeat
 
 from benchmarks.caseload import ACTOR, VISITS_EACH, fill
+from benchmarks.processes import apart
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.records.clinic import open_clinic
 from woundtrack.records.inbox import list_waiting, receive_photo
@@ -51,32 +50,28 @@ def time_inbox(folder: Path, photo: bytes, count: int) -> dict[str, float]:
     }
 
 
-def _rows(job: Callable[..., dict[str, float]], *arguments: object) -> str:
-    times = job(*arguments)
-    # `ru_maxrss` would start from the parent's peak.
-    peak_kb = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-    return "\n".join(
-        f"| {what} | {s:.3f} s | {peak_kb / 1000:.0f} MB |" for what, s in times.items()
-    )
+def _print_rows(job: Callable[[], dict[str, float]]) -> None:
+    times, peak = apart(job)
+    for what, seconds in times.items():
+        print(f"| {what} | {seconds:.3f} s | {peak:.0f} MB |", flush=True)
 
 
 def main(
-    visit_counts: Sequence[int] = (1_000, 10_000, 100_000),
-    photo_counts: Sequence[int] = (6, 60),
+    visit_counts: Sequence[int] = (1_000, 10_000),
+    photo_counts: Sequence[int] = (3, 30),
     photo_size: tuple[int, int] = (4000, 3000),
 ) -> None:
     photo = render(SceneSpec(size=photo_size, taken_at=_TAKEN_AT)).jpeg()
     print("| job | time | peak memory of the process |\n|---|---|---|")
-    pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
-    with TemporaryDirectory() as scratch, pool:
+    with TemporaryDirectory() as scratch:
         for count in visit_counts:
             clinic = open_clinic(Path(scratch, f"visits-{count}"))
             fill(clinic, count // VISITS_EACH)
             clinic.engine.dispose()
-            print(pool.submit(_rows, time_outcomes, clinic.data_dir, count).result())
+            _print_rows(partial(time_outcomes, clinic.data_dir, count))
         for count in photo_counts:
             folder = Path(scratch, f"photos-{count}")
-            print(pool.submit(_rows, time_inbox, folder, photo, count).result())
+            _print_rows(partial(time_inbox, folder, photo, count))
 
 
 if __name__ == "__main__":

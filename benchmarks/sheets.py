@@ -1,17 +1,15 @@
 """Time spreadsheet imports and exports. Each runs in a new process, which gives its peak memory."""
 
-import resource
-import sys
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from sqlalchemy import event
 
+from benchmarks.processes import apart
 from woundtrack.exchange.sheets.export import write_csv, write_excel
 from woundtrack.exchange.sheets.importer import SheetImport
 from woundtrack.exchange.sheets.photos import beside
@@ -41,15 +39,8 @@ def _sheet(visits: int) -> bytes:
     return "\n".join(rows).encode()
 
 
-def _peak_megabytes() -> float:
-    """Linux's own count, since `ru_maxrss` there starts from the parent's."""
-    if sys.platform != "linux":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
-
-
-def _measure(data: Path, file: Path, export_as: str | None) -> tuple[float, float, float, int]:
-    """Seconds, the longest transaction, peak megabytes, and the visits that were added."""
+def _measure(data: Path, file: Path, export_as: str | None) -> tuple[float, float, int]:
+    """Seconds, the longest transaction, and the visits that were added."""
     clinic, began, lengths, added = open_clinic(data), [0.0], [0.0], 0
     event.listen(clinic.engine, "begin", lambda _: began.append(perf_counter()))
     event.listen(clinic.engine, "checkin", lambda *_: lengths.append(perf_counter() - began[-1]))
@@ -61,7 +52,7 @@ def _measure(data: Path, file: Path, export_as: str | None) -> tuple[float, floa
         report = SheetImport(clinic, ACTOR, file.read_bytes(), beside(file), Answers()).run()
         assert not report.blocked, report.errors[:3]
         added = report.new["visit"]
-    return perf_counter() - start, max(lengths), _peak_megabytes(), added
+    return perf_counter() - start, max(lengths), added
 
 
 def main(sizes: Sequence[int] = (1000, 10_000), formats: Sequence[str] = tuple(_FORMATS)) -> None:
@@ -74,9 +65,8 @@ def main(sizes: Sequence[int] = (1000, 10_000), formats: Sequence[str] = tuple(_
             for kind in formats:
                 file = folder / f"visits.{_FORMATS[kind][0]}"
                 for job, data in (("export", source.data_dir), ("import", folder / kind)):
-                    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                        measuring = pool.submit(_measure, data, file, kind * (job == "export"))
-                        seconds, lock, peak, added = measuring.result()
+                    work = partial(_measure, data, file, kind if job == "export" else None)
+                    (seconds, lock, added), peak = apart(work)
                     assert added == (size if job == "import" else 0)
                     figures = f"{seconds:.1f} s | {lock:.2f} s | {peak:.0f} MB"
                     print(f"| {job}, {kind} | {size:,} | {figures} |", flush=True)

@@ -11,10 +11,14 @@ from woundtrack.core.healing.readings import (
     traced_area,
 )
 from woundtrack.core.healing.series import Method, Phase
+from woundtrack.core.healing.timeline import phase_suffix
 from woundtrack.core.wording import TISSUE_NAMES, amount, format_area, tissue_percents
 from woundtrack.records.inputs import PhotoRole
 from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.views import PatientChart, Visit, WoundChart
+
+FINDINGS = "Findings (anything not listed was not assessed)"
+NO_FINDINGS = "No findings were recorded."
 
 _SCALES = {
     "card": "Marker card",
@@ -45,7 +49,7 @@ class Traced:
 
     @property
     def suffix(self) -> str:
-        return "" if self.phase is Phase.ROUTINE else f", {self.phase.label.lower()}"
+        return phase_suffix(self.phase)
 
     @property
     def scale(self) -> str:
@@ -66,7 +70,7 @@ class Traced:
             return rows
         for tissue, share in tissue_percents(tracing.shares).items():
             cm2 = tracing.tissue_cm2
-            area = f", {format_area(cm2[tissue], tracing.at_least)}" if cm2 else ""
+            area = f", {format_area(cm2[tissue], tracing.at_least)}" if cm2 and cm2[tissue] else ""
             rows[TISSUE_NAMES[tissue]] = share + area
         return rows
 
@@ -108,11 +112,16 @@ def confirmers(visit: Visit) -> list[str]:
     """Who confirmed the visit, and anyone else who has confirmed its outline since."""
     outlines = (photo.confirmed.saved_by for photo in visit.counted_photos if photo.confirmed)
     names = [name for name in dict.fromkeys((visit.confirmed_by, *outlines)) if name]
-    if (imported := visit.details.imported) is None or visit.counted_photos:
+    if (elsewhere := confirmer_elsewhere(visit)) is None:
         return names
-    # Whoever ran an import did not see the wound.
-    here = [f"{name} (from an import)" for name in names[:1]] + names[1:]
-    return [imported.confirmed_by, *here] if imported.confirmed_by else here
+    first = f"{elsewhere or 'someone not named'} (imported by {visit.begun_by})"
+    return [first, *(name for name in names if name != visit.begun_by)]
+
+
+def confirmer_elsewhere(visit: Visit) -> str | None:
+    """As its sheet named them, if at all. Whoever ran an import did not see the wound."""
+    imported = visit.details.imported
+    return imported.confirmed_by if imported and not visit.counted_photos else None
 
 
 def push_totals(chart: WoundChart) -> dict[str, int]:

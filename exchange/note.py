@@ -6,7 +6,14 @@ from datetime import tzinfo
 from woundtrack.core.healing.readings import since_baseline
 from woundtrack.core.healing.series import AreaPoint, Method, Series
 from woundtrack.core.wording import format_advance, format_area, format_day
-from woundtrack.exchange.confirmed import Traced, confirmers, push_totals, tracings_of
+from woundtrack.exchange.confirmed import (
+    FINDINGS,
+    NO_FINDINGS,
+    Traced,
+    confirmers,
+    push_totals,
+    tracings_of,
+)
 from woundtrack.exchange.text import without_controls
 from woundtrack.records.findings_text import recorded
 from woundtrack.records.views import Visit, WoundChart
@@ -19,13 +26,14 @@ def visit_note(chart: WoundChart, visit: Visit, zone: tzinfo) -> str:
     closing = {"Confirmed by": ", ".join(confirmers(visit)), "Confirmed on": format_day(signed)}
     if visit.awaiting_confirmation:
         closing["Left out"] = "A newer outline, which is not confirmed yet."
+    findings = _findings(chart, visit)
     blocks = [
         _block("Wound visit", _heading(chart, visit)),
         *(
             _block(f"Outline{traced.suffix}", _outline(chart, visit, traced))
             for traced in tracings_of(visit)
         ),
-        _block("Findings (anything not listed was not assessed)", _findings(chart, visit)),
+        _block(FINDINGS if any(findings.values()) else NO_FINDINGS, findings),
         _block("", closing),
     ]
     return "\n\n".join(blocks) + "\n"

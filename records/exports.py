@@ -17,7 +17,7 @@ from woundtrack.records.files import FileStore
 from woundtrack.records.inputs import Correction, VisitDetails
 from woundtrack.records.matching import record_key
 from woundtrack.records.photo_views import FiledPhoto
-from woundtrack.records.revisions import correction_of, revision_row
+from woundtrack.records.revisions import correction_of
 from woundtrack.records.tables import (
     AuditRow,
     ChangeRow,
@@ -106,9 +106,11 @@ def export_photos(
     if not (numbers := {photo.id: photo.confirmed.number for photo in photos if photo.confirmed}):
         return {}
     with audited(clinic, actor, "export photos") as tx:
+        rows = select(PhotoRow, RevisionRow).join(RevisionRow).where(col(PhotoRow.id).in_(numbers))
         return {
-            one: StoredPhoto(clinic.files, tx.get(PhotoRow, one), revision_row(tx, one, number))
-            for one, number in numbers.items()
+            photo.id: StoredPhoto(clinic.files, tx.get(PhotoRow, photo.id), revision)
+            for photo, revision in tx.session.exec(rows).all()
+            if revision.number == numbers[photo.id]
         }
 
 

@@ -51,7 +51,11 @@ def span_of(progress: Progress, with_targets: bool = True) -> Span:
 
 
 def when(day: date, phase: Phase = Phase.ROUTINE) -> str:
-    return format_day(day) + ("" if phase is Phase.ROUTINE else f", {phase.label.lower()}")
+    return format_day(day) + phase_suffix(phase)
+
+
+def phase_suffix(phase: Phase) -> str:
+    return "" if phase is Phase.ROUTINE else f", {phase.label.lower()}"
 
 
 def lines_of(series: Series, sizes_since: date) -> tuple[Sequence[AreaPoint], Sequence[AreaPoint]]:
@@ -63,14 +67,17 @@ def lines_of(series: Series, sizes_since: date) -> tuple[Sequence[AreaPoint], Se
 def events_of(course: Course, traced: Series) -> dict[Event, Sequence[Dated]]:
     """Only the kinds that happened."""
     gaps = [point for point in traced.points if point.area_cm2 is None]
-    unscaled = [point for point in gaps if point.tracing and point.tracing.outlined]
     kinds: dict[Event, Sequence[Dated]] = {
         Event.DEBRIDEMENT: [seen for seen in course.observations if seen.debrided],
         Event.CHANGE: [point for point in traced.points if point.changes],
-        Event.NO_SCALE: unscaled,
-        Event.NO_WOUND: [point for point in gaps if point not in unscaled],
+        Event.NO_SCALE: [point for point in gaps if _is_outlined(point)],
+        Event.NO_WOUND: [point for point in gaps if not _is_outlined(point)],
     }
     return {event: points for event, points in kinds.items() if points}
+
+
+def _is_outlined(point: AreaPoint) -> bool:
+    return bool(point.tracing and point.tracing.outlined)
 
 
 def bar_slots(points: Sequence[Dated], span: Span) -> Iterator[tuple[datetime, timedelta]]:

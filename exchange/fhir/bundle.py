@@ -2,11 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import BinaryIO
 
 from woundtrack.exchange.confirmed import push_totals, standing_wounds
 from woundtrack.exchange.fhir.elements import Json, pruned, url_of
-from woundtrack.exchange.fhir.subjects import condition, patient_resource, withdrawn_condition
+from woundtrack.exchange.fhir.subjects import (
+    condition,
+    patient_resource,
+    record_system,
+    withdrawn_condition,
+)
 from woundtrack.exchange.fhir.visits import visit_resources, withdrawals
 from woundtrack.exchange.formats import Format
 from woundtrack.records.access import Actor
@@ -19,10 +25,11 @@ def write_bundle(
     clinic: Clinic, actor: Actor, charts: Iterable[PatientChart], out: BinaryIO, photos: bool = True
 ) -> None:
     """`charts` were exported as FHIR. Each entry has a line to itself."""
+    system, empty = record_system(), True
     out.write(b'{"resourceType":"Bundle","type":"transaction"')
-    empty = True
     for chart in charts:
-        for resource in _resources(clinic, actor, chart, photos):
+        patient = patient_resource(chart.patient, system)
+        for resource in chain([patient], _wound_resources(clinic, actor, chart, photos)):
             request = {"method": "PUT", "url": f"{resource['resourceType']}/{resource['id']}"}
             entry = {"fullUrl": url_of(resource["id"]), "resource": resource, "request": request}
             text = json.dumps(pruned(entry), separators=(",", ":"))
@@ -31,12 +38,13 @@ def write_bundle(
     out.write(b"}\n" if empty else b"\n]}\n")
 
 
-def _resources(clinic: Clinic, actor: Actor, chart: PatientChart, photos: bool) -> Iterator[Json]:
+def _wound_resources(
+    clinic: Clinic, actor: Actor, chart: PatientChart, photos: bool
+) -> Iterator[Json]:
     stale = stale_since_export(clinic, actor, Format.FHIR.action, chart)
     standing = {one.wound.id: one for one in standing_wounds(chart)}
     counted = (p for one in standing.values() for visit in one.visits for p in visit.counted_photos)
     stored = export_photos(clinic, actor, counted) if photos else {}
-    yield patient_resource(chart.patient)
     for one in chart.wounds:
         wound, pushes = one.wound, push_totals(one)
         if wound.id in standing:

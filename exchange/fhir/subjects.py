@@ -1,9 +1,15 @@
 """The Patient, and a Condition for each wound."""
 
+import os
+import re
+
+from woundtrack.core.errors import InputError
 from woundtrack.core.wording import format_day
 from woundtrack.exchange.fhir.elements import HL7, IN_ERROR, Json, concept, reference, stable_id
 from woundtrack.records.inputs import PatientState, WoundState
 from woundtrack.records.views import Patient, Wound
+
+SYSTEM_SETTING = "WOUNDTRACK_FHIR_RECORD_SYSTEM"
 
 # A wound that left with its patient was still open when last seen.
 _CLINICAL_STATUS = {
@@ -23,7 +29,15 @@ def condition_id(wound_id: str) -> str:
     return stable_id("wound", wound_id)
 
 
-def patient_resource(patient: Patient) -> Json:
+def record_system() -> str:
+    """The URI of the clinic's record numbers. Only the receiver knows it, so none is made up."""
+    system = os.environ.get(SYSTEM_SETTING, "").strip()
+    if system and not re.fullmatch(r"(https?://|urn:)\S+", system):
+        raise InputError(f"{SYSTEM_SETTING} must be a URI, such as urn:oid:2.999.1.")
+    return system
+
+
+def patient_resource(patient: Patient, system: str) -> Json:
     details = patient.details
     resource = {"resourceType": "Patient", "id": patient_id(patient.id)}
     if patient.void_reason:
@@ -31,7 +45,7 @@ def patient_resource(patient: Patient) -> Json:
     kind = concept("Record number", f"{HL7}/v2-0203", "MR")
     died_on = patient.ended_on if patient.state is PatientState.DIED else None
     return resource | {
-        "identifier": [{"type": kind, "value": details.record_number}],
+        "identifier": [{"type": kind, "system": system, "value": details.record_number}],
         "active": True,
         "name": [
             {"text": details.name, "family": details.family_name, "given": [details.given_name]}

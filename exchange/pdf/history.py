@@ -10,6 +10,7 @@ from woundtrack.core.healing.readings import area_at, since_baseline
 from woundtrack.core.healing.series import AreaPoint, Method, Phase
 from woundtrack.core.wording import UNKNOWN, amount, format_day, tissue_sentence
 from woundtrack.exchange.confirmed import (
+    FINDINGS,
     Traced,
     confirmed_visits,
     confirmers,
@@ -130,7 +131,7 @@ def _findings(chart: WoundChart) -> Iterator[Drawn]:
         found for visit in reversed(chart.visits) if len(found := recorded(visit.details)) > 1
     ]
     if visits:
-        yield from t.section("Findings (anything not listed was not assessed)")
+        yield from t.section(FINDINGS)
     for found in visits:
         day, notes = found.pop("Date"), found.pop(LABELS["notes"], "")
         yield from t.section(day, t.SUBHEADING)

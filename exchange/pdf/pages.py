@@ -34,8 +34,8 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
         self._count_name = f"count{canvas.getPageNumber()}"
         width, height = SIZES[paper]
         self._across = width - 2 * _MARGIN
-        identity = self._identity()
-        self._header_height = identity.wrapOn(canvas, self._across, _MOST_HEADER)[1]
+        self._header = self._identity()
+        self._header_height = self._header.wrapOn(canvas, self._across, _MOST_HEADER)[1]
         self._rule = height - _TOP - self._header_height - 4
         self.room = (self._across, self._rule - 8 - _FOOT)
         frame = Frame(_MARGIN, _FOOT, *self.room, 0, 0, 0, 0)
@@ -60,9 +60,7 @@ class Pages(BaseDocTemplate):  # type: ignore[misc]
 
     def _decorate(self, canvas: Drawn, _: object) -> None:
         right = _MARGIN + self._across
-        identity = self._identity()
-        identity.wrapOn(canvas, self._across, _MOST_HEADER)
-        identity.drawOn(canvas, _MARGIN, self._rule + 4)
+        self._header.drawOn(canvas, _MARGIN, self._rule + 4)
         about = [text(TITLE, t.MASTHEAD), text(self.wound, t.ASIDE)]
         share = 0.3 * self._across
         _place(canvas, about, right - share, self._rule + 4, share, self._header_height)

@@ -40,6 +40,15 @@ class Picture:
     pixels_per_cm: float | None = None
 
 
+class _Jpeg(ImageReader):  # type: ignore[misc]
+    """A JPEG is embedded as it is. Reportlab would decode it only to name it by its pixels."""
+
+    _dataA = None  # noqa: N815
+
+    def getRGBData(self) -> bytes:  # noqa: N802
+        return bytes(self.jpeg_fh().read())
+
+
 def first_and_latest(chart: WoundChart) -> list[Picture]:
     """One if they are the same. They are still to be `developed`."""
     every = [
@@ -107,7 +116,7 @@ def photo(picture: Picture, side: float, palette: Palette | None) -> Drawn:
         if picture.jpeg is None:
             canvas.drawCentredString(side / 2, side / 2, "This photo’s file is missing.")
         else:
-            canvas.drawImage(ImageReader(BytesIO(picture.jpeg)), 0, 0, side, side)
+            canvas.drawImage(_Jpeg(BytesIO(picture.jpeg)), 0, 0, side, side)
             if palette:
                 _draw_overlay(canvas, picture, side, palette)
             _draw_scale(canvas, picture.pixels_per_cm, side)

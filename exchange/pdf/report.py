@@ -6,10 +6,7 @@ from typing import BinaryIO
 
 from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import (
-    KeepInFrame,
-    PageBreak,
-)
+from reportlab.platypus import KeepInFrame, PageBreak
 
 from woundtrack.core.wording import format_day
 from woundtrack.exchange.confirmed import standing_wounds

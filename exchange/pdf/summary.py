@@ -12,14 +12,14 @@ from woundtrack.core.healing.readings import traced_area
 from woundtrack.core.healing.timeline import when
 from woundtrack.core.palette import Palette
 from woundtrack.core.wording import format_day, tissue_sentence
-from woundtrack.exchange.confirmed import confirmed_visits, confirmers, tracings_of
+from woundtrack.exchange.confirmed import NO_FINDINGS, confirmed_visits, confirmers, tracings_of
 from woundtrack.exchange.pdf import type as t
 from woundtrack.exchange.pdf.charts import area_chart
 from woundtrack.exchange.pdf.drawing import tissue_key
 from woundtrack.exchange.pdf.photos import Picture, photo
 from woundtrack.exchange.pdf.type import Drawn, grid, labelled, padding, text
 from woundtrack.records.findings_text import recorded
-from woundtrack.records.views import WoundChart
+from woundtrack.records.views import Visit, WoundChart
 from woundtrack.records.wording import wound_facts
 
 _GAP, _TILES_ACROSS, _OVERVIEW_PHOTO, _BRIEF = 8, 5, 112, 300
@@ -166,12 +166,23 @@ def _scale_words(pictures: Sequence[Picture]) -> str:
 
 
 def _latest_visit(chart: WoundChart, style: Drawn) -> Iterator[Drawn]:
-    visit = chart.visits[-1]
+    """After a visit with only a photo, a referral still needs the last findings."""
+    latest, *earlier = reversed(chart.visits)
+    yield from _visit("Latest visit", latest, style)
+    assessed = (visit for visit in earlier if _findings(visit))
+    if not _findings(latest) and (last := next(assessed, None)):
+        yield from _visit("Last findings", last, t.SUBHEADING)
+
+
+def _visit(title: str, visit: Visit, style: Drawn) -> Iterator[Drawn]:
+    day, by = recorded(visit.details)["Date"], ", ".join(confirmers(visit))
+    yield text(f"{title}, {day}, confirmed by {by}", style)
+    yield labelled(pairs, t.CELL) if (pairs := _findings(visit)) else text(NO_FINDINGS, t.CELL)
+
+
+def _findings(visit: Visit) -> list[tuple[str, str]]:
     found = recorded(visit.details)
-    by = ", ".join(confirmers(visit))
-    yield text(f"Latest visit, {found.pop('Date')}, confirmed by {by}", style)
-    pairs = [(label, _brief(words)) for label, words in found.items()]
-    yield labelled(pairs, t.CELL) if pairs else text("No findings were recorded.", t.CELL)
+    return [(label, _brief(words)) for label, words in found.items() if label != "Date"]
 
 
 def _brief(words: str) -> str:

@@ -59,8 +59,19 @@ def lettered(words: str) -> str:
     return "".join(map(_lettered, unicodedata.normalize("NFC", without_controls(words))))
 
 
+class _Paragraph(Paragraph):  # type: ignore[misc]
+    """Breaks its lines once. A table asks again for each page that is left, and as it draws."""
+
+    _broken_at = None
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        if width != self._broken_at or not hasattr(self, "blPara"):
+            self._broken_at, self._size = width, super().wrap(width, height)
+        return self._size  # type: ignore[no-any-return]
+
+
 def text(words: str, style: Drawn = BODY) -> Drawn:
-    return Paragraph(_markup(words), style)
+    return _Paragraph(_markup(words), style)
 
 
 def section(title: str, style: Drawn = HEADING) -> list[Drawn]:
@@ -71,7 +82,7 @@ def section(title: str, style: Drawn = HEADING) -> list[Drawn]:
 def labelled(pairs: Sequence[tuple[str, str]], style: Drawn = BODY) -> Drawn:
     """Run together in one paragraph, with the labels in bold."""
     parts = (f"<b>{_markup(label)}:</b> {_markup(words)}" for label, words in pairs)
-    return Paragraph("&nbsp; · &nbsp;".join(parts), style)
+    return _Paragraph("&nbsp; · &nbsp;".join(parts), style)
 
 
 def _markup(words: str) -> str:

@@ -92,7 +92,8 @@ def _wound() -> Iterator[Column]:
     yield Column(part, "review_days", "Review interval", int, "days")
     yield Column(part, "notes", "Wound notes")
     yield Column(part, "state", "Wound status", WoundState, also="outcome")
-    yield Column(part, "ended_on", "Wound ended on", date)
+    ends = "outcome date, date of outcome, date healed, healed on"
+    yield Column(part, "ended_on", "Wound ended on", date, also=ends)
     yield Column(part, "opened_on", "Followed since", date)
     closures = "Such as “Healed on 2026-01-05, reopened on 2026-02-02”, between semicolons."
     yield Column(part, "closures", "Closed and reopened", Ending, many=True, hint=closures)

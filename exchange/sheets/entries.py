@@ -8,7 +8,7 @@ from datetime import date
 from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Findings
 from woundtrack.exchange.sheets.cells import tidy
-from woundtrack.exchange.sheets.columns import BY_FIELD, VISIT_PARTS, Part
+from woundtrack.exchange.sheets.columns import BY_FIELD, VISIT_PARTS, Column, Part
 from woundtrack.exchange.sheets.report import Report, quoted
 from woundtrack.exchange.sheets.sheet import Row, Sheet
 from woundtrack.exchange.sheets.tracings import tracing_of
@@ -66,12 +66,11 @@ class Notes:
 
     def error(self, entry: Entry, name: str, words: str) -> None:
         row, column = entry.sources.get(name, entry.first), BY_FIELD.get((entry.part, name))
-        follows = any(
-            column in (None, unread) or (unread.unit and column and unread.unit == column.unit)
-            for unread in row.unread
-        )
-        if not follows:  # A cell that could not be read has its own error.
-            self.report.errors.append(self.sheet.remark(row.number, column, words))
+        if any(_follows(column, unread) for unread in row.unread):
+            return
+        if column and column not in self.sheet.headings:
+            words += " The sheet has no column with this heading."
+        self.report.errors.append(self.sheet.remark(row.number, column, words))
 
     def notice(self, entry: Entry, name: str, words: str) -> None:
         row, column = entry.sources.get(name, entry.first), BY_FIELD.get((entry.part, name))
@@ -87,6 +86,14 @@ class Notes:
                 self.error(entry, day if name == "day" else name, words)
         except InputError as error:
             self.error(entry, "", str(error))
+
+
+def _follows(column: Column | None, unread: Column) -> bool:
+    """Whether an error may only echo that of a cell that could not be read."""
+    if column is None or column is unread:
+        return True
+    pair = (unread.field, column.field) == ("length_cm", "width_cm")
+    return pair or unread.unit == column.unit == "%"
 
 
 def gather(sheet: Sheet) -> dict[str, PatientEntry]:

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 from woundtrack.core.healing.course import TracedFigures
 from woundtrack.core.healing.findings import Choice, Pocket
 from woundtrack.core.healing.outcomes import Ending
+from woundtrack.exchange.confirmed import confirmer_elsewhere
 from woundtrack.exchange.sheets.amounts import AMBIGUOUS
 from woundtrack.exchange.sheets.columns import Outline, Part, ScaledBy
-from woundtrack.records.inputs import BodyPosition, Imported
+from woundtrack.records.inputs import BodyPosition
 from woundtrack.records.views import Patient, Staging, Visit, WoundChart
 
 Values: TypeAlias = dict[str, Any]
@@ -37,13 +38,12 @@ def wound_values(chart: WoundChart) -> Values:
 
 def visit_values(visit: Visit) -> dict[Part, Values]:
     """A visit that does not count has no traced figures."""
-    seen, imported = visit.observation, visit.details.imported or Imported()
-    first_confirmer = "" if visit.counted_photos else imported.confirmed_by
+    seen, elsewhere = visit.observation, confirmer_elsewhere(visit)
     own = vars(seen.findings if seen else visit.details.findings) | {
         "id": visit.id,
         "day": visit.details.day,
         "new_baseline": visit.new_baseline,
-        "confirmed_by": first_confirmer or visit.confirmed_by,
+        "confirmed_by": visit.confirmed_by if elsewhere is None else elsewhere,
     }
     return {
         Part.VISIT: own,

@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import date
 from io import TextIOWrapper
 from typing import Any, BinaryIO
@@ -43,15 +42,13 @@ def write_csv_rows(
         text.detach()
 
 
-@contextmanager
-def new_workbook(out: BinaryIO) -> Iterator[Any]:
-    with Workbook(out, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
-        yield book
+def new_workbook(out: BinaryIO) -> Any:
+    return Workbook(out, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"})
 
 
 def add_sheet(
     book: Any, name: str, columns: Sequence[Column], rows: Iterable[Sequence[object]] = ()
-) -> Any:
+) -> None:
     sheet, as_text = book.add_worksheet(name), book.add_format({"num_format": "@"})
     bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
     for place, column in enumerate(columns):
@@ -73,4 +70,3 @@ def add_sheet(
                 sheet.write_datetime(number, place, cell)
             elif cell is not None:
                 sheet.write_number(number, place, cell)
-    return sheet

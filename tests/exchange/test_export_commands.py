@@ -83,7 +83,8 @@ def test_a_failure_halfway_leaves_things_as_they_were(export, tmp_path, monkeypa
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_the_benchmark_measures_each_export():
+def test_the_benchmark_measures_each_export(monkeypatch):
+    monkeypatch.setattr(reports, "apart", lambda job: (job(), 1))  # Starting one is most of it.
     rows = [row.split(" | ") for row in reports.table([100])][2:]
     assert [row[0] for row in rows] == [f"| {name}" for name in reports.EXPORTS]
     assert all(float(cell.split()[0]) > 0 for row in rows for cell in row[3:])

@@ -8,8 +8,10 @@ from PIL import Image
 from tests.exchange.outputs import AREA, ASSESSMENT, DEPTH, coded, exported, fhir, of_type, redraw
 from tests.records import builders as make
 from tests.records.builders import NURSE, TODAY, ago
+from woundtrack.core.errors import InputError
 from woundtrack.core.healing.findings import Findings
 from woundtrack.core.labels import Tissue
+from woundtrack.exchange.fhir.subjects import SYSTEM_SETTING
 from woundtrack.exchange.formats import Format
 from woundtrack.records import history, patients, visits
 from woundtrack.records.inputs import PatientState, PhotoRole, VisitDetails
@@ -75,6 +77,19 @@ def test_a_share_is_of_the_whole_bed_and_other_wound_bed_is_named(clinic, wound)
         for one in coded(fhir(clinic), "72371-8")
     }
     assert shares == {"Granulation": [38, 75, 6], "Slough": [12, 25, 2], "Other wound bed": [50, 8]}
+
+
+def test_each_tissue_has_its_snomed_code_and_a_share_in_percent(clinic, wound):
+    visit = make.upload(clinic, wound, 40)
+    redraw(clinic, visit, 40, {Tissue.ESCHAR: 20, Tissue.SLOUGH: 4})
+    make.confirm(clinic, visit)
+    sent, shares = fhir(clinic), {}
+    for one in coded(sent, "72371-8"):
+        [tissue], [part] = one["valueCodeableConcept"]["coding"], coded(one["component"], "72370-0")
+        assert (tissue["system"], part["valueQuantity"]["code"]) == ("http://snomed.info/sct", "%")
+        shares[tissue["code"]] = part["valueQuantity"]["value"]
+    assert shares == {"225541009": 40, "449746002": 10, "421306004": 50}
+    assert [len(coded(sent, panel)[0]["hasMember"]) for panel in ("72287-6", "89254-7")] == [3, 3]
 
 
 def test_a_partial_area_is_at_least_and_an_unknown_one_has_no_value(clinic, wound):
@@ -160,6 +175,16 @@ def test_a_death_does_not_resolve_a_wound(clinic, wound):
     assert patient["deceasedDateTime"] == str(TODAY)
     assert condition["clinicalStatus"]["coding"][0]["code"] == "active"
     assert "abatementDateTime" not in condition
+
+
+def test_a_record_number_has_the_system_that_the_receiver_names(clinic, wound, monkeypatch):
+    monkeypatch.delenv(SYSTEM_SETTING, raising=False)
+    assert "system" not in fhir(clinic)[0]["identifier"][0]
+    monkeypatch.setenv(SYSTEM_SETTING, "urn:oid:2.999.1")
+    assert fhir(clinic)[0]["identifier"][0]["system"] == "urn:oid:2.999.1"
+    monkeypatch.setenv(SYSTEM_SETTING, "St Mary's")
+    with pytest.raises(InputError, match="must be a URI"):
+        fhir(clinic)
 
 
 def test_an_empty_clinic_gives_a_valid_bundle(clinic):

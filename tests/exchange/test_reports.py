@@ -93,6 +93,15 @@ def test_every_page_has_the_identity_and_a_long_note_is_whole(clinic):
     assert (list(first.mediabox[2:]), len(first.images)) == ([612, 792], 2)
 
 
+def test_a_visit_with_only_a_photo_leaves_the_last_findings_on_the_first_page(clinic, wound):
+    make.add_visit(clinic, wound, ago(14), 40, depth_cm=0.9)
+    make.add_visit(clinic, wound, ago(7), 40, depth_cm=0.7)
+    make.add_visit(clinic, wound, TODAY, 30)
+    first = pages_of(exported(clinic, Format.PDF))[0]
+    assert "Last findings, 24 Mar 2026, confirmed by Nurse A Depth (cm): 0.7" in first
+    assert "No findings were recorded." in words_of(clinic, Format.NOTE)
+
+
 def test_a_letter_that_cannot_be_printed_is_named(clinic):
     make.add_patient(clinic, family_name="王 כ", given_name="Zoe\N{COMBINING DIAERESIS}")
     assert "Zoë [U+738B] [U+05DB]" in words_of(clinic, Format.PDF)

@@ -46,15 +46,17 @@ def test_a_nurse_may_not_import(clinic):
 def test_every_error_is_listed_and_none_of_the_file_lands(clinic):
     rows = (
         {},
-        {"Visit date": "2026-01-06", "Pain": "11", "Width (cm)": "wide"},
+        {"Visit date": "2026-01-06", "Pain": "11", "Length (cm)": "-3", "Width (cm)": "wide"},
         {"Visit date": "2027-01-01"},
         LATER | {"Date of birth": "1950-03-02"},
         {"Record number": "2", "Family name": "Other", "Wound type": ""},
         {"Record number": ""},
         {"Visit date": "2026-01-07", "Granulation (%)": "0.7", "Slough (%)": "0.3"},
         {"Length (cm)": "3"},
+        {"Visit date": "2026-01-08", "Length (cm)": "long"},
     )
     assert faults(clinic, as_csv(*rows)) == [
+        (3, "Length (cm)"),
         (3, "Pain"),
         (3, "Width (cm)"),
         (4, "Visit date"),
@@ -63,6 +65,7 @@ def test_every_error_is_listed_and_none_of_the_file_lands(clinic):
         (7, "Record number"),
         (8, "Granulation (%)"),
         (9, "Visit date"),
+        (10, "Length (cm)"),
     ]
     assert not charts(clinic)
 
@@ -136,6 +139,14 @@ def test_patients_come_first_and_their_visits_later(clinic):
     assert bring(clinic, content).new == {"visit": 2}
     assert [one.wound.state for one in charts(clinic)[0].wounds] == ["healed", WoundState.DIED]
     assert faults(clinic, as_csv(LATER | ended)) == [(2, "Visit date")]
+
+
+def test_an_outcome_needs_its_date_and_a_missing_column_is_said_to_be(clinic):
+    [error] = job(clinic, as_csv({"Outcome": "Amputation"})).preview().errors
+    assert error.column == "Wound ended on"
+    assert "no column with this heading" in error.words
+    bring(clinic, as_csv({"Outcome": "Amputation", "Outcome date": "2026-01-20"}))
+    assert charts(clinic)[0].wounds[0].wound.ending == "Amputated on 20 Jan 2026"
 
 
 def test_a_stage_is_dated_by_its_row_and_never_lowered(clinic):

@@ -9,6 +9,7 @@ from tests.exchange.sheets.files import as_csv, bring, charts, exported, rows_of
 from tests.records import builders as b
 from tests.records.builders import NURSE, TODAY, ago
 from woundtrack.core.healing.findings import Findings, Pocket, WoundType
+from woundtrack.exchange.confirmed import confirmers
 from woundtrack.exchange.sheets.export import write_csv, write_excel
 from woundtrack.exchange.sheets.writing import guarded, unguarded
 from woundtrack.records import history, patients, photos, visits, wound_states, wounds
@@ -142,6 +143,14 @@ def test_imported_figures_outlast_an_edit_and_yield_to_a_confirmed_photo(clinic)
     assert b.areas(clinic, wound) == [3.5]
     b.confirm(clinic, visit, visit.details.day)
     assert b.areas(clinic, wound) == [4]
+
+
+def test_whoever_imports_a_visit_is_not_said_to_have_confirmed_it(clinic):
+    bring(clinic, as_csv({"Nurse": "Zoë"}, {"Visit date": "2026-01-06"}))
+    by = f"(imported by {b.ADMINISTRATOR.name})"
+    named = [confirmers(visit) for visit in charts(clinic)[0].wounds[0].visits]
+    assert named == [[f"Zoë {by}"], [f"someone not named {by}"]]
+    assert [row["Confirmed by"] for row in rows_of(clinic)] == ["Zoë", ""]
 
 
 def test_a_change_from_imported_to_measured_here_is_marked(clinic):
