@@ -31,7 +31,7 @@ def inbox(
 
     added = failed = 0
     with one_line_errors():
-        clinic, actor = open_clinic(data), system_actor()
+        clinic, actor = open_clinic(data, create=False), system_actor()
         models = active_models(clinic)
         for source in with_progress(list(find_photos(paths)), "Adding"):
             try:
@@ -73,8 +73,11 @@ def outcomes(
     from woundtrack.records.outcomes import get_outcomes
 
     with one_line_errors():
-        if wound_type and wound_type not in list(WoundType):
+        name = "_".join((wound_type or "").lower().replace("-", " ").split())
+        if name and name not in list(WoundType):
             raise InputError(f"--type is one of {', '.join(WoundType)}")
+        if first and last and first > last:
+            raise InputError(f"--from {first:%Y-%m} is after --to {last:%Y-%m}.")
         period = Period((first or datetime.min).date(), (last or datetime.max).date())
-        kind = WoundType(wound_type) if wound_type else None
-        print_outcomes(get_outcomes(open_clinic(data), system_actor(), period, kind))
+        clinic, kind = open_clinic(data, create=False), WoundType(name) if name else None
+        print_outcomes(get_outcomes(clinic, system_actor(), period, kind))

@@ -84,6 +84,7 @@ def import_sheet(
         raise typer.Exit(1)
     done = "Would add" if dry_run else "Added"
     typer.echo(f"{done} {counted(report.new)}. Already here: {counted(report.present)}.")
+    typer.echo(f"The clinic is in {printable(clinic.data_dir)}.")  # A mistyped --data makes one.
     if report.new["photo"] and not dry_run:
         typer.echo("Each photo's outline awaits confirmation in the dashboard.")
 

@@ -91,6 +91,7 @@ def _ask_wound(chart: PatientChart, photos: Sequence[WaitingPhoto]) -> bool:
             routes.INBOX.button("Another patient", None, "secondary", **_step())
         wound = wounds.get(form["wound"])
         ways = _ask_ways(form, wound, photos) if wound else {}
+        unchecked = _ask_about_earlier(form, wound, photos[0]) if wound else {}
     if wound and wound.last_photo:
         last.image(
             picture_of(wound.last_photo), "Its last photo", _LAST_PHOTO_WIDTH, alt="Last photo"
@@ -99,6 +100,8 @@ def _ask_wound(chart: PatientChart, photos: Sequence[WaitingPhoto]) -> bool:
     def assign() -> None:
         if not wound:
             raise InvalidError({"wound": "Choose a wound, or add a new one."})
+        if unchecked:
+            raise InvalidError(unchecked)
         assign_photos(clinic(), actor(), [one.id for one in photos], wound.wound.id, ways)
         announce(f"Assigned to {chart.patient.details.name}, {wound.wound.details.name}.")
 
@@ -112,6 +115,21 @@ def _name(number: int, chart: WoundChart) -> str:
     details = chart.wound.details
     facts = f"{number}. {details.name}", details.wound_type.label, chart.wound.ending
     return " · ".join(filter(None, facts))
+
+
+def _ask_about_earlier(form: DraftForm, chart: WoundChart, oldest: WaitingPhoto) -> dict[str, str]:
+    """What to refuse with. A camera's reset clock would move the wound's baseline and outcome."""
+    start = chart.visits[0].details.day if chart.visits else None
+    if not (start and oldest.day and oldest.day < start):
+        return {}
+    st.warning(
+        f"{plain(short_name(oldest))} is dated {format_day(oldest.day)}, before this wound’s first "
+        f"visit on {format_day(start)}. Healing would be counted from the earlier date. If the "
+        "camera’s clock was wrong, cancel and use **Set date**."
+    )
+    name = f"{chart.wound.id}/earlier/{oldest.day}"
+    fields.tick(form, name, "The earlier date is right")
+    return {} if form[name] else {name: "Check the date, and tick this if it is right."}
 
 
 def _ask_ways(

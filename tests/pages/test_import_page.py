@@ -36,6 +36,13 @@ def test_a_sheet_is_asked_about_previewed_imported_and_shown_as_imported(nurse, 
     nurse.press("Import 1")
     nurse.sees("Added 1 patient, 1 wound, 2 visits, 1 photo.")
 
+    nurse.press("Import another file")
+    nurse.sees("Templates to fill in")
+    nurse.waits()
+    expect(nurse.page.get_by_role("heading", name="Preview")).to_have_count(0)
+    _choose(nurse, 0, "next.csv", as_csv({"Record number": "0078-import", "Photo": "b.jpg"}))
+    nurse.sees("is not among the uploaded photos")
+
     [patient] = search_patients(clinic, b.NURSE, "0077-import")
     visit = get_patient(clinic, b.NURSE, patient.id).wounds[0].visits[0]
     nurse.open(f"/visit?visit={visit.id}", "Visit of 3 Jan 2026")

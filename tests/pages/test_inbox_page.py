@@ -1,4 +1,4 @@
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from playwright.sync_api import expect
 
@@ -91,6 +91,25 @@ def test_an_undated_photo_goes_to_a_new_wound_comes_back_and_is_discarded(nurse,
     nurse.press("Discard 1 photo")
     nurse.sees("The inbox is empty")
     assert not list_waiting(clinic, NURSE)
+
+
+def test_a_photo_from_before_the_first_visit_has_its_date_checked(nurse, clinic):
+    wound = add_wound(clinic, patient := add_patient(clinic, family_name="Clock"))
+    add_visit(clinic, wound, start := clinic.today() - timedelta(30), 20)
+    nurse.open("/inbox", "Inbox")
+    drop(nurse, {"reset.jpg": photo(date(2019, 1, 1), 0)})
+    tick(nurse, "Assign to a wound", "reset.jpg")
+    find(nurse, patient)
+    nurse.sees(f"is dated 1 Jan 2019, before this wound’s first visit on {format_day(start)}")
+    nurse.press("Assign 1 photo")
+    nurse.sees("Check the date, and tick this")
+    assert len(chart(clinic, wound).all_visits) == 1
+    nurse.page.get_by_text("The earlier date is right").first.click()
+    nurse.press("Assign 1 photo")
+    nurse.press("Start confirming")
+    nurse.press("Confirm visit")
+    nurse.sees("The inbox is empty")
+    assert [one.details.day for one in chart(clinic, wound).visits] == [date(2019, 1, 1), start]
 
 
 def test_a_researcher_sees_outcomes_that_name_nobody(signed_in, clinic):
