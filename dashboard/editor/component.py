@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from woundtrack import core
+from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Polygon
 from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.palette import Palette
@@ -28,33 +28,37 @@ class _Opening:
     last_reply: Json = field(default_factory=dict)
 
 
-def _tissue_from_model(photo: Photo, outline: LabelMap) -> LabelMap:
-    return core.analyze(photo, outline=outline).labels
+def _no_model(photo: Photo, outline: LabelMap) -> LabelMap:
+    raise InputError("The model does not help here.")
 
 
 def edit_tracing(
     photo: Photo,
     start: Tracing,
-    model: Tracing,
+    model: Tracing | None,
     *,
     key: str,
+    fill_tissue: FillTissue | None,
+    measures: bool = True,
     doubtful: Sequence[Polygon] = (),
     palette: Palette = Palette.CLINICAL,
     draft: bytes | None = None,
     on_draft: Callable[[bytes], None] = lambda _: None,
-    fill_tissue: FillTissue = _tissue_from_model,
 ) -> Tracing | None:
     """Show the editor on `start`. Returns the result in one run only, after a press on Save.
 
     Call it in every run, outside any form. `key` names what is edited, and stays the same across
     refreshes and revisions. `on_draft` gets unsaved work to keep, or empty bytes when there is
-    none; give the latest back as `draft`. What `doubtful` encloses is striped.
+    none; give the latest back as `draft`. What `doubtful` encloses is striped. Without
+    `model` there is no reset, without `fill_tissue` no filling in, and without `measures` no scale,
+    head or sizes.
 
     To accept a result, store it, drop the draft, and rerun with it as `start` or without the
     editor. To refuse it, say why: the work stays on the canvas and in the draft, even if `start`
     changes. Drawing and zooming rerun the page, so a message must outlast one run.
     """
-    backend = Backend(photo, start, model, key, draft, on_draft, fill_tissue, doubtful)
+    fill = fill_tissue or _no_model
+    backend = Backend(photo, start, model or start, key, draft, on_draft, fill, doubtful)
     widget_key = f"editor-{backend.target}"
     opening = _opening_of(widget_key)
     message = st.session_state.get(widget_key, {}).get("request")
@@ -71,6 +75,7 @@ def edit_tracing(
             "target": backend.target,
             "opening": opening.id,
             "fingerprint": start.fingerprint,
+            "offers": {"reset": bool(model), "fill": bool(fill_tissue), "measures": measures},
             "colours": [palette.rgb(tissue) for tissue in Tissue],
             "contents": backend.contents() if is_new else None,
             "reply": reply,

@@ -22,8 +22,14 @@ export class Editor {
   #frame = null;
   #tissueTool = "brush";
 
-  constructor(root, target, contents, link) {
-    Object.assign(this, { root, link, doubtful: contents.doubtful });
+  constructor(root, target, contents, link, offers) {
+    Object.assign(this, { root, link, offers, doubtful: contents.doubtful });
+    // Removed and not hidden, since a key would still press a hidden button.
+    for (const [offer, isMade] of Object.entries(offers)) {
+      const unwanted = root.querySelectorAll(`[data-${isMade ? "without" : "with"}="${offer}"]`);
+      unwanted.forEach((element) => element.remove());
+    }
+    if (!offers.measures) root.querySelector(".sizes").style.display = "none";
     if (!this.doubtful.length) root.querySelector(".doubt").style.display = "none";
     const canvas = root.querySelector("canvas");
     const onChange = () => this.refresh();

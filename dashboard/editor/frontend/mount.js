@@ -44,11 +44,11 @@ class Mount {
     mountsByTarget.delete(this.target);
   }
 
-  update({ opening, fingerprint, colours, contents, reply }, trigger) {
+  update({ opening, fingerprint, offers, colours, contents, reply }, trigger) {
     Object.assign(this, { opening, trigger });
     const current = [contents, reply.contents].find((each) => each?.fingerprint === fingerprint);
     if (current && this.editor) this.editor.work.restart(current);
-    else if (current) this.editor = new Editor(this.root, this.target, current, this.link);
+    else if (current) this.editor = new Editor(this.root, this.target, current, this.link, offers);
     this.link.receive(reply);
     // Streamlit skips a run's output when a newer run overtakes it.
     if (this.editor?.work.fingerprint !== fingerprint && !this.link.isPending("load")) {

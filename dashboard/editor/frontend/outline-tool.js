@@ -35,12 +35,13 @@ export class OutlineTool {
 
   /** New wound is other wound bed until the model answers, so it never passes for a tissue. */
   #addWound(mask) {
-    const { work } = this.editor;
+    const { work, offers, controls } = this.editor;
     const added = mergeRows(mask.rows, work.tracing.rows, (mark, label) =>
       mark && !label ? OTHER_BED : OUTSIDE,
     );
-    if (work.change({ rows: paintRows(work.tracing.rows, added, (_, label) => label) }))
-      work.fillTissue(added);
+    if (!work.change({ rows: paintRows(work.tracing.rows, added, (_, label) => label) })) return;
+    if (offers.fill) work.fillTissue(added);
+    else controls.staysInside = true;
   }
 
   #dragEdge(contour, index, from) {
