@@ -20,7 +20,7 @@ def shades(raters: int) -> list[tuple[int, int, int]]:
     """For one rater up to all. Viridis, whose order survives colour blindness."""
     steps = np.linspace(0, 255, raters).astype(np.uint8)
     colours = cv2.applyColorMap(steps, cv2.COLORMAP_VIRIDIS).reshape(-1, 3).tolist()
-    return [(red, green, blue) for blue, green, red in colours]
+    return [(int(red), int(green), int(blue)) for blue, green, red in colours]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class CloseUp:
         counts = np.zeros(self.box.size[::-1], np.uint16)
         if self.votes.box.area:
             counts[self.votes.box.slices(self.box)] = self.votes.count(region)
-        shown = np.asarray(cv2.resize(counts, self.size, interpolation=cv2.INTER_NEAREST_EXACT))
+        shown = cv2.resize(counts, self.size, interpolation=cv2.INTER_NEAREST_EXACT).astype(int)
         colours = np.array([(235, 235, 235), *shades(self.votes.raters)], np.uint8).take(shown, 0)
         if pixels is None:
             return colours

@@ -32,7 +32,8 @@ class Region(IntEnum):
 
     @property
     def label(self) -> str:
-        return TISSUE_NAMES[Tissue(self)] if self in list(Tissue) else self.name.capitalize()
+        is_tissue = self.name in Tissue.__members__
+        return TISSUE_NAMES[Tissue(self)] if is_tissue else self.name.capitalize()
 
     def of(self, labels: Mask) -> NDArray[np.bool_]:
         is_wound = self is Region.WOUND
