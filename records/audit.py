@@ -70,7 +70,7 @@ def read_audit(
             select(AuditRow.id, AuditRow.at, AuditRow.actor, AuditRow.action)
             .add_columns(col(AuditRow.patient_id))
             .where(*_conditions(tx, query, start))
-            .order_by(col(AuditRow.id).desc())
+            .order_by(col(AuditRow.at).desc(), col(AuditRow.id).desc())
             .limit(ROWS_A_PAGE + 1)
         )
         with tx.session.connection().execute(newest_first) as rows:
@@ -106,7 +106,11 @@ def _conditions(tx: Transaction, query: AuditQuery, start: int | None) -> list[C
         raise InvalidError({"last_day": "The last day is before the first."})
     if first:
         conditions.append(col(AuditRow.at) >= moment("first_day", first, time.min))
-    if last and last < tx.today:
+    if start is not None:
+        at = tx.session.get_one(AuditRow, start).at
+        conditions.append(col(AuditRow.at) <= at)
+        conditions.append((col(AuditRow.at) < at) | (col(AuditRow.id) <= start))
+    elif last and last < tx.today:
         conditions.append(col(AuditRow.at) <= moment("last_day", last, time.max.replace(fold=1)))
     if query.patient_id:
         conditions.append(col(AuditRow.patient_id) == query.patient_id)
@@ -114,8 +118,6 @@ def _conditions(tx: Transaction, query: AuditQuery, start: int | None) -> list[C
         # Joined to "", the name cannot use its index, and a patient's is far the shorter.
         user = col(AuditRow.actor).concat("") if query.patient_id else col(AuditRow.actor)
         conditions.append(user == query.user)
-    if start is not None:
-        conditions.append(col(AuditRow.id) <= start)
     return conditions
 
 

@@ -13,7 +13,7 @@ from woundtrack.core.errors import InputError
 from woundtrack.records import matching
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.errors import InvalidError
+from woundtrack.records.errors import FilesLeftError, InvalidError
 from woundtrack.records.folder import DataFolder
 from woundtrack.records.inbox_queue import IS_FILED
 from woundtrack.records.inbox_tables import InboxRow
@@ -63,6 +63,17 @@ def holdings_of(clinic: Clinic, actor: Actor, patient_id: str) -> Holdings:
 
 def erase_patient(clinic: Clinic, actor: Actor, patient_id: str, record_number: str) -> None:
     """`record_number` is the person's confirmation. A file that another row names stays."""
+    try:
+        _delete_rows_and_files(clinic, actor, patient_id, record_number)
+    except FilesLeftError:  # The rows are gone, so the erasure cannot be asked for again.
+        _remove_old_copies(clinic)
+        raise
+    _remove_old_copies(clinic)
+
+
+def _delete_rows_and_files(
+    clinic: Clinic, actor: Actor, patient_id: str, record_number: str
+) -> None:
     with audited(clinic, actor, "erase patient", Right.ADMINISTER) as tx:
         patient = tx.get(PatientRow, patient_id)
         if matching.record_key(record_number) != matching.record_key(patient.details.record_number):
@@ -77,13 +88,13 @@ def erase_patient(clinic: Clinic, actor: Actor, patient_id: str, record_number: 
             _delete_with_files(tx, table, table.columns[column].in_(ids))
         # Their photos would otherwise wait in the inbox again.
         _delete_with_files(tx, METADATA.tables["inbox"], col(InboxRow.id).in_(assigned) & ~IS_FILED)
+
+
+def _remove_old_copies(clinic: Clinic) -> None:
+    """Even with `secure_delete`, a SQLite page can keep a copy of a row that moved to another."""
     DataFolder(clinic.data_dir).remove_migration_backups()
-    if clinic.engine.dialect.name == "sqlite":
-        _rewrite_database(clinic)
-
-
-def _rewrite_database(clinic: Clinic) -> None:
-    """Even with `secure_delete`, a page can keep an old copy of a row that moved to another."""
+    if clinic.engine.dialect.name != "sqlite":
+        return
     try:
         with closing(clinic.engine.raw_connection()) as connection:  # Outside any transaction.
             connection.cursor().execute("VACUUM")
@@ -137,7 +148,7 @@ def _delete_drafts(tx: Transaction, patient: PatientRow, ids: frozenset[str]) ->
 def _describes(draft: object, patient: PatientRow) -> bool:
     """Whether a form that is filed under no record of theirs was adding or finding this patient."""
     match draft:
-        case {"changes": {"record_number": str(number)}}:
+        case {"changes": {"record_number": str(number)}} if number.strip():
             return matching.record_key(number) == matching.record_key(patient.details.record_number)
         case {"changes": {"family_name": str(family_name)} as typed}:
             name = f"{typed.get('given_name') or ''} {family_name}"

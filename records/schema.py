@@ -2,6 +2,12 @@
 
 from sqlmodel import SQLModel
 
-from woundtrack.records import account_tables, inbox_tables, rating_tables, tables  # noqa: F401
+from woundtrack.records import (  # noqa: F401
+    account_tables,
+    inbox_tables,
+    outcome_tables,
+    rating_tables,
+    tables,
+)
 
 METADATA = SQLModel.metadata

@@ -9,7 +9,6 @@ from woundtrack.records.tables import AuditRow, PatientRow
 from woundtrack.records.transaction import Transaction
 
 SITTING = timedelta(minutes=15)
-_RECENT_ROWS = 300
 
 
 def note_listed(tx: Transaction, patient_ids: Iterable[str]) -> None:
@@ -17,9 +16,9 @@ def note_listed(tx: Transaction, patient_ids: Iterable[str]) -> None:
 
     A list is read again at every click, and would otherwise be most of the log.
     """
-    own = select(AuditRow.patient_id, AuditRow.at).where(AuditRow.actor == tx.actor.name)
-    recent = tx.session.exec(own.order_by(col(AuditRow.id).desc()).limit(_RECENT_ROWS))
-    named = {patient_id for patient_id, at in recent if tx.now - SITTING < at <= tx.now}
-    if unnamed := set(patient_ids) - named:
+    named = select(AuditRow.patient_id).where(
+        AuditRow.actor == tx.actor.name, AuditRow.at > tx.now - SITTING, AuditRow.at <= tx.now
+    )
+    if unnamed := set(patient_ids).difference(tx.session.exec(named)):
         for row in tx.session.exec(select(PatientRow).where(col(PatientRow.id).in_(unnamed))):
             tx.get(PatientRow, row.id)

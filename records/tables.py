@@ -37,11 +37,15 @@ class AuditRow(SQLModel, table=True):
     """
 
     __tablename__ = "audit"
+    __table_args__ = (
+        Index("ix_audit_actor", "actor", "at"),
+        Index("ix_audit_patient_id", "patient_id", "at"),
+    )
     id: int | None = Field(default=None, primary_key=True)
-    at: datetime
-    actor: str = Field(index=True)
+    at: datetime = Field(index=True)
+    actor: str
     action: str
-    patient_id: str | None = Field(index=True)
+    patient_id: str | None
     subject_id: str | None
 
 

@@ -1,7 +1,9 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from itertools import product
 
 import pytest
+from sqlalchemy import event
 
 from benchmarks import audit as benchmark
 from benchmarks import caseload
@@ -11,6 +13,7 @@ from tests.records.builders import (
     OTHER_NURSE,
     add_patient,
     add_wound,
+    ago,
     jpeg,
     upload,
 )
@@ -80,6 +83,39 @@ def test_pages_hold_every_row_once_while_the_log_grows(clinic, monkeypatch, grou
         start = page.older
         add_patient(clinic)
     assert (seen, start) == (added[::-1], None)
+
+
+def test_pages_follow_the_time_when_servers_clocks_differ(clinic, monkeypatch):
+    monkeypatch.setattr(audit, "LINES_A_PAGE", 1)
+    noon, added = clinic.clock.now, {}
+    for seconds in (2, 0, 3, 1):
+        clinic.clock.now = noon + timedelta(seconds=seconds)
+        added[seconds] = add_patient(clinic).id
+    seen, start = [], None
+    for _ in added:
+        page = read_audit(clinic, ADMINISTRATOR, AuditQuery(user="Nurse A", grouped=False), start)
+        seen, start = [*seen, *page.lines[0].patient_ids], page.older
+    assert (seen, start) == ([added[seconds] for seconds in (3, 2, 1, 0)], None)
+
+
+def test_no_view_reads_or_sorts_the_whole_log(clinic):
+    if clinic.engine.dialect.name != "sqlite":
+        pytest.skip("PostgreSQL plans by the size of the table")
+    plans, day = [], ago(9)
+
+    @event.listens_for(clinic.engine, "before_cursor_execute", named=True)
+    def explain(cursor, statement, parameters, **_):
+        if "FROM audit" in statement:
+            steps = cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", parameters)
+            plans.extend(words for *_, words in steps)
+
+    for filters in product((None, "id"), (None, "Nurse A"), (None, day), (None, day)):
+        read_audit(clinic, ADMINISTRATOR, AuditQuery(*filters), start=None)
+        read_audit(clinic, ADMINISTRATOR, AuditQuery(*filters), start=1)
+    # With no filter, the newest page is the end of an index.
+    assert [plan for plan in plans if not plan.startswith("SEARCH")] == [
+        "SCAN audit USING INDEX ix_audit_at"
+    ]
 
 
 def test_a_list_names_those_it_shows_once_a_sitting(clinic):

@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 from io import BytesIO
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -24,7 +25,13 @@ from tests.records.builders import (
 from woundtrack.records import drafts, history, patients, photos, visits
 from woundtrack.records.audit import AuditQuery, read_audit
 from woundtrack.records.erasure import OWNED_THROUGH, erase_patient, holdings_of
-from woundtrack.records.errors import ConflictError, InvalidError, NotFoundError
+from woundtrack.records.errors import (
+    ConflictError,
+    FilesDownError,
+    FilesLeftError,
+    InvalidError,
+    NotFoundError,
+)
 from woundtrack.records.folder import BEFORE_MIGRATION, DataFolder
 from woundtrack.records.inputs import VisitDetails
 from woundtrack.records.named_files import file_columns
@@ -104,7 +111,7 @@ def test_the_clinic_is_as_if_the_patient_had_never_been(clinic, wound, request):
         (NURSE, f"visit/{visit.id}", {"notes": NAME}),
         (OTHER_NURSE, f"others/{visit.main_photo.id}/0", {}),
         (NURSE, "new-patient", {"record_number": NUMBER.lower(), "family_name": "Q"}),
-        (ADMINISTRATOR, "new-patient", {"family_name": NAME}),
+        (ADMINISTRATOR, "new-patient", {"record_number": "", "family_name": NAME}),
         (NURSE, "move/another-visit", {"search": NAME}),
         (OTHER_NURSE, "move/another-visit", {"patient": patient.id}),
     ):
@@ -135,6 +142,15 @@ def test_no_scrap_stays_in_the_unused_parts_of_the_database_file(clinic, patient
         )
     erase(clinic, patient)
     assert traces_of(clinic, NAME) == []
+
+
+def test_no_name_stays_though_the_photos_cannot_be_removed_yet(clinic, patient, monkeypatch):
+    upload(clinic, add_wound(clinic, patient), 20)
+    DataFolder(clinic.data_dir).new_backup(BEFORE_MIGRATION).write_text(NAME)
+    monkeypatch.setattr(clinic.files, "remove", Mock(side_effect=FilesDownError("no answer")))
+    with pytest.raises(FilesLeftError):
+        erase(clinic, patient)
+    assert traces_of(clinic, NAME, NUMBER) == []
 
 
 def test_it_takes_the_record_number(clinic, patient):

@@ -19,8 +19,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     with op.batch_alter_table("audit", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_audit_actor"), ["actor"], unique=False)
-        batch_op.create_index(batch_op.f("ix_audit_patient_id"), ["patient_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_audit_at"), ["at"], unique=False)
+        batch_op.create_index("ix_audit_actor", ["actor", "at"], unique=False)
+        batch_op.create_index("ix_audit_patient_id", ["patient_id", "at"], unique=False)
     _make_audit_append_only()
 
     op.create_table(
