@@ -1,7 +1,6 @@
 """Time `agreement`, and the Agreement page in Chromium, on a small round and a large one."""
 
 import json
-import os
 import subprocess
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -84,11 +83,10 @@ def _region(label: str, radius: float, rng: np.random.Generator) -> dict[str, ob
 def _time_command(folder: Path, count: int) -> dict[str, str]:
     out, start = folder / "out", perf_counter()
     command = [*WOUNDTRACK, "agreement", folder, "--out", out]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        *_, usage = os.wait4(process.pid, 0)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     seconds = perf_counter() - start
     assert json.loads((out / SUMMARY).read_text())["photos"] == count
-    return {"`agreement`, s": f"{seconds:.1f}", "Its peak memory, MB": f"{usage.ru_maxrss >> 10}"}
+    return {"`agreement`, s": f"{seconds:.1f}"}
 
 
 def _store(clinic: Clinic, folder: Path) -> None:
