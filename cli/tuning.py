@@ -63,7 +63,7 @@ def tune(
     ] = None,
     work: Work = Path("runs"),
 ) -> None:
-    """Tune a model set on your own photos, and compare it with the old. Needs the research extra."""
+    """Tune a model set on your own photos, and compare old and new. Needs the research extra."""
     if out and data:
         raise typer.BadParameter("give either it or --data", param_hint="--out")
     with a_line_a_fault():
