@@ -24,8 +24,10 @@ def past_states(row: WoundRow, closures: Sequence[Ending]) -> Iterator[WoundRow]
     """The history that an imported wound needs before its own row, to have had these closures."""
     reopened_on = None
     for one in closures:
-        then = {"state": WoundState(one.fate.value), "ended_on": one.day}
-        yield WoundRow(**dict(row) | then | {"reopened_on": reopened_on})
+        then = WoundRow(**dict(row))
+        then.state, then.ended_on = WoundState(one.fate.value), one.day
+        then.reopened_on = reopened_on
+        yield then
         reopened_on = one.reopened_on
 
 
