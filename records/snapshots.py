@@ -48,7 +48,9 @@ def copy_rows(source: Connection, target: Connection) -> None:
     """Into empty tables of the same revision."""
     originals = tables_of(source).tables
     for table in tables_of(target).sorted_tables:
-        original = originals[table.name]
+        original = originals.get(table.name)
+        if original is None:
+            raise DatabaseDamagedError(f"it has no table {table.name}")
         # Wounds name each other in any order, so those columns wait until all rows are there.
         own = [key.parent.name for key in table.foreign_keys if key.column.table is table]
         plain = select(*(column for column in original.columns if column.name not in own))

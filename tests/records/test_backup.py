@@ -208,6 +208,13 @@ def test_verify_names_a_row_that_cannot_be_read(clinic, filled):
     assert verify(clinic).damage == ("database: a row of patient cannot be read",)
 
 
+def test_verify_names_a_table_that_is_gone(clinic):
+    with clinic.engine.begin() as connection:
+        connection.exec_driver_sql("DROP TABLE draft")
+    (line,) = verify(clinic).damage
+    assert "draft" in line
+
+
 def test_tidying_removes_only_what_no_row_names(clinic, filled):
     before, stray = contents(clinic), clinic.files.put(b"from a refused save")
     assert (run("verify", "--data", clinic.data_dir).exit_code, clinic.files.has(stray)) == (0, 1)
