@@ -15,7 +15,7 @@ class InboxRow(SQLModel, table=True):
     __tablename__ = "inbox"
     id: str = Field(primary_key=True)
     name: str
-    taken_at: datetime | None = json_field(datetime | None)
+    taken_at: datetime | None = json_field(datetime | None, nullable=False)
     """As the camera wrote it, often with no zone."""
     day: date | None
     """The camera's, or the one that a person gave."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from woundtrack.core.pipeline import open_models
+from woundtrack.records.folder import DEMO_NOTICE
 from woundtrack.research.dataset_index import GROUP, ID, INDEX, SPLIT, TEST, write_table
 from woundtrack.research.datasets import IMAGES, TISSUE, WOUND
 from woundtrack.research.evaluation import USUAL, Progress, Setup, cases_to_score, evaluate
@@ -15,7 +16,6 @@ from woundtrack.research.masks import write_mask
 from woundtrack.research.new_folder import new_folder
 from woundtrack.research.workspace import Workspace
 from woundtrack.synthetic import random_spec, render
-from woundtrack.synthetic.demo import NOTICE
 
 DATASET = "drawn-wounds"
 PHOTO_COUNT = 16
@@ -32,7 +32,7 @@ _CONDITIONS: dict[str, dict[str, Any]] = {
 
 def start_demo_runs(workspace: Workspace) -> None:
     """In the background, if this is the demo's folder and it has no run."""
-    if (workspace.data_dir / NOTICE).exists() and not (list_jobs() or workspace.runs):
+    if (workspace.data_dir / DEMO_NOTICE).exists() and not (list_jobs() or workspace.runs):
         for name in RUNS:
             start_job(name, partial(_score, workspace, name))
 

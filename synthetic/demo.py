@@ -10,16 +10,13 @@ from tempfile import TemporaryDirectory
 
 from woundtrack.core.errors import InputError
 from woundtrack.records.clinic import open_clinic
+from woundtrack.records.folder import DEMO_NOTICE, UNFINISHED_DEMO
 from woundtrack.records.history import list_authors
 from woundtrack.records.inputs import ClinicSettings
 from woundtrack.synthetic.demo_stories import STORIES
 from woundtrack.synthetic.demo_visits import NURSE, enter_story
 
-NOTICE = "FICTIONAL.txt"
-"""The file that tells the demo's folder from a real clinic's."""
-
 _DATABASE, _FILES = "records.sqlite", "files"
-_UNFINISHED = ".unfinished-demo-"
 
 
 def prepare_demo(data_dir: Path) -> None:
@@ -30,27 +27,27 @@ def prepare_demo(data_dir: Path) -> None:
     folder = data_dir.expanduser()
     outdated: list[Path] = []
     if (folder / _DATABASE).exists():
-        if not (folder / NOTICE).exists():
+        if not (folder / DEMO_NOTICE).exists():
             raise InputError(
                 f"{folder} holds a clinic's records. Give the demo a folder of its own."
             )
-        made_on = date.fromtimestamp((folder / NOTICE).stat().st_mtime)
+        made_on = date.fromtimestamp((folder / DEMO_NOTICE).stat().st_mtime)
         if made_on == date.today() or _holds_own_work(folder):
             return
         outdated = list(folder.glob(f"{_FILES}/*/*"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=_UNFINISHED, dir=folder) as unfinished:
+    with TemporaryDirectory(prefix=UNFINISHED_DEMO, dir=folder) as unfinished:
         made = Path(unfinished)
         _enter_stories(made)
         shutil.copytree(made / _FILES, folder / _FILES, dirs_exist_ok=True)
         words = "Every patient here is fictional. Delete this folder to start the demo afresh.\n"
-        (folder / NOTICE).write_text(words, encoding="utf-8")
+        (folder / DEMO_NOTICE).write_text(words, encoding="utf-8")
         # Last and in one step: without its database, a folder holds no demo.
         (made / _DATABASE).replace(folder / _DATABASE)
         for file in outdated:
             if not (made / file.relative_to(folder)).exists():
                 file.unlink()
-    for abandoned in folder.glob(f"{_UNFINISHED}*"):
+    for abandoned in folder.glob(f"{UNFINISHED_DEMO}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
 
 

@@ -15,6 +15,7 @@ from woundtrack.dashboard.visit.correction import has_unsaved_correction
 from woundtrack.dashboard.visit.history import revision_name
 from woundtrack.dashboard.visit.picture import picture_of
 from woundtrack.dashboard.visit.queue import place_of, show_place_in_queue
+from woundtrack.records.errors import MissingFileError
 from woundtrack.records.inputs import PhotoRole
 from woundtrack.records.photo_views import FiledPhoto, Revision
 from woundtrack.records.photos import filed_elsewhere, set_role
@@ -48,14 +49,18 @@ def show_photos(chart: WoundChart, visit: Visit, editable: bool) -> None:
         frame = st.container()
         revision = _choose_revision(photo)
         picking = reviewing and revision is photo.latest and photo.has_several_regions
-        filed = regions.filed_away(photo) if picking else {}
-        with frame:
+        try:
+            filed = regions.filed_away(photo) if picking else {}
             shown = picture_of(photo, revision.number if outlined else None)
+        except MissingFileError as error:
+            frame.warning(plain(str(error)))
+            shown, picking = b"", False
+        with frame:
             if picking:
                 name = plain(chart.wound.details.name)
                 st.markdown(f"This photo shows several wounds. Tap each part of **{name}**.")
                 regions.pick_regions(photo, shown, filed)
-            else:
+            elif shown:
                 st.image(shown, width="stretch", alt="The photo")
     with numbers:
         _show_result(visit, photo, revision)

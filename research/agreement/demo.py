@@ -8,6 +8,7 @@ import numpy as np
 from woundtrack.core.labels import LabelMap
 from woundtrack.records.access import Actor, Role
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.folder import DEMO_NOTICE
 from woundtrack.records.ratings import list_rounds, open_round, save_rating, set_round_open
 from woundtrack.research.agreement.rounds import checksums_of
 from woundtrack.research.datasets import read_cases
@@ -16,7 +17,6 @@ from woundtrack.research.evaluation import Progress
 from woundtrack.research.jobs import list_jobs, start_job
 from woundtrack.research.masks import Mask
 from woundtrack.research.workspace import Workspace
-from woundtrack.synthetic.demo import NOTICE
 
 # No account's name has brackets.
 RESEARCHER = Actor("Researcher (synthetic)", Role.RESEARCHER)
@@ -31,7 +31,7 @@ _BENDS = 14
 
 def start_demo_raters(clinic: Clinic) -> bool:
     """In the background, if this is the demo's folder. True until they are done."""
-    if not (clinic.data_dir / NOTICE).exists():
+    if not (clinic.data_dir / DEMO_NOTICE).exists():
         return False
     if any(job.name == _JOB for job in list_jobs()):
         return True

@@ -257,6 +257,8 @@ def test_totals_need_their_right_name_nobody_and_are_read_without_the_write_lock
     wound = seen(clinic, 100, add_patient(clinic, family_name="Quill"))
     with pytest.raises(NotAllowedError):
         get_outcomes(clinic, NURSE)
+    if clinic.engine.name != "sqlite":
+        pytest.skip("the rest takes SQLite's lock")
     other, reads = sqlite3.connect(clinic.data_dir / "records.sqlite", timeout=0), []
 
     @event.listens_for(clinic.engine, "after_cursor_execute")

@@ -4,20 +4,20 @@ from tests.browser import wait_until
 from tests.research.sets import save_photo
 from woundtrack.core.errors import InputError
 from woundtrack.records.clinic import open_clinic
+from woundtrack.records.folder import DEMO_NOTICE
 from woundtrack.records.ratings import list_ratings, list_rounds
 from woundtrack.research import demo
 from woundtrack.research.agreement.demo import RESEARCHER, SLIPS, start_demo_raters
 from woundtrack.research.agreement.figures import Agreement, ShareRule
 from woundtrack.research.agreement.rounds import panel_of, photo_of, tally_of
 from woundtrack.research.workspace import Workspace
-from woundtrack.synthetic.demo import NOTICE
 
 
 def test_only_the_demo_gets_synthetic_raters_and_a_changed_photo_is_refused(tmp_path):
     clinic, workspace = open_clinic(tmp_path), Workspace(tmp_path)
     demo.draw_dataset(workspace.datasets_dir / demo.DATASET, 3, (320, 240))
     assert not start_demo_raters(clinic)
-    (tmp_path / NOTICE).touch()
+    (tmp_path / DEMO_NOTICE).touch()
     wait_until(lambda: not start_demo_raters(clinic))
     closed, opened = list_rounds(clinic, RESEARCHER)
     assert (closed.is_open, opened.is_open) == (False, True)

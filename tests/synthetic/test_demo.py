@@ -91,7 +91,11 @@ def test_an_interrupted_start_leaves_no_demo_and_a_finished_one_is_kept(tmp_path
     (tmp_path / ".unfinished-demo-of-a-killed-start").mkdir()
     monkeypatch.setattr(demo, "STORIES", WITHOUT_PHOTOS)
     prepare_demo(tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {demo.NOTICE, "files", "records.sqlite"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        demo.DEMO_NOTICE,
+        "files",
+        "records.sqlite",
+    }
     add_patient(open_clinic(tmp_path))
     prepare_demo(tmp_path)
     assert len(search_patients(open_clinic(tmp_path), NURSE)) == 2
@@ -116,7 +120,7 @@ def test_an_old_demo_is_made_again_unless_it_holds_someones_work(tmp_path, monke
     use(old)
     visits, file = wounds(old, 1)[0].visits, old.files.put(b"a photo")
     old.engine.dispose()
-    os.utime(tmp_path / demo.NOTICE, (1e9, 1e9))
+    os.utime(tmp_path / demo.DEMO_NOTICE, (1e9, 1e9))
 
     prepare_demo(tmp_path)
     assert (wounds(open_clinic(tmp_path), 1)[0].visits == visits) == kept
@@ -129,4 +133,4 @@ def test_a_folder_of_real_records_is_refused_untouched(tmp_path):
     with pytest.raises(InputError, match="holds a clinic's records"):
         prepare_demo(tmp_path)
     assert (tmp_path / "records.sqlite").read_bytes() == before
-    assert not (tmp_path / demo.NOTICE).exists()
+    assert not (tmp_path / demo.DEMO_NOTICE).exists()
