@@ -105,7 +105,7 @@ def report_on(cases: Sequence[Case], held_out: Pair, drawn: Pair) -> Report:
     parts = {ALL: np.ones(len(cases), bool)}
     if has_edits := bool(np.isin(edited, ["yes", "no"]).any()):
         parts |= {EDITED_MASKS: edited == "yes", UNEDITED_MASKS: edited == "no"}
-    lines = {}
+    lines: dict[tuple[str, Measure], Line] = {}
     for masks, own in parts.items():
         lines |= _lines(masks, Pair(held_out.old[own], held_out.new[own]), groups[own])
     lines |= _lines(DRAWN, drawn, np.arange(len(drawn.old)))

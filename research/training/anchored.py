@@ -47,7 +47,7 @@ class AnchoredFitting(HeadFitting):
         torch.manual_seed(hash((self.seed, self.global_step)) % 2**32)
 
     def loss(self, pixels: Tensor, features: Tensor, planes: Tensor) -> Tensor:
-        labels, drawn = (planes / 255).split([planes.shape[1] - 1, 1], dim=1)
+        labels, drawn = planes[:, :-1] / 255, planes[:, -1:] / 255
         new, old = (torch.cat(head(pixels, features), 1).float() for head in (self.head, self.old))
         loss = segmentation_loss(new[:, :1], new[:, 1:], labels, self.stage.tissue_weights)
         loss = loss + drift(new, old, labels, drawn)

@@ -1,5 +1,6 @@
 """Training views with their backbone features, computed once and kept on disk."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -7,10 +8,12 @@ from numpy.lib.format import open_memmap
 from rich.progress import track
 
 from woundtrack.models.network import Network
-from woundtrack.research.training.sampling import Sampler
+from woundtrack.research.training.loop import Example
 
 
-def cache_views(sample: Sampler, count: int, backbone: Path, path: Path) -> np.ndarray:
+def cache_views(
+    sample: Callable[[int], Example], count: int, backbone: Path, path: Path
+) -> np.ndarray:
     """Records of `pixels`, `planes` and `features`.
 
     The features come from the exported backbone, so a set's head can be tuned without its source.
