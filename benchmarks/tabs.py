@@ -113,7 +113,7 @@ class Ward:
         while monotonic() < end or len(self.megabytes) < 3:
             kilobytes = subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.server.pid)])
             self.megabytes.append(int(kilobytes) / 1024)
-            await asyncio.sleep(1)
+            await asyncio.sleep(min(1, self.seconds))
 
 
 def main(tabs: int = 20, seconds: float = 300, pace: float = 1) -> None:

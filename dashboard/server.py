@@ -13,6 +13,7 @@ from threading import Thread
 
 import streamlit as st
 from PIL import Image
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from woundtrack.core.errors import InputError
@@ -65,6 +66,8 @@ def run_server(door: Door) -> None:
     Thread(target=_warm_models, args=(clinic,), daemon=True).start()
     # The last server may have stopped while it applied new settings.
     Thread(target=rebuild_stale_summaries, args=(clinic, system_actor()), daemon=True).start()
+    # Or an upload of over 1 MB would pass through a temporary file, outside the data folder.
+    MultiPartParser.spool_max_size = sys.maxsize
     # Whose word Uvicorn takes for a request's scheme and address.
     os.environ["FORWARDED_ALLOW_IPS"] = site.proxy or ""
     address = {

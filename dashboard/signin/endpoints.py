@@ -45,7 +45,7 @@ def _route(door: Door, path: str, answer: Callable[[Door, Request, Posted], Resp
         except account_setup.SpentLinkError as error:
             return screens.notice(403, "This link no longer works", str(error))
         except InputError as error:
-            return screens.notice(503, "The records cannot be reached", str(error))
+            return screens.records_down(error)
 
     return Route(path, endpoint, methods=["GET", "POST"])
 

@@ -15,7 +15,7 @@ from woundtrack.dashboard.session import badge_of
 from woundtrack.dashboard.signin import media, rules
 from woundtrack.dashboard.signin.door import Door
 from woundtrack.dashboard.signin.headers import with_headers
-from woundtrack.dashboard.signin.screens import notice
+from woundtrack.dashboard.signin.screens import notice, records_down
 from woundtrack.dashboard.signin.sockets import REFUSED, WatchedSocket
 from woundtrack.records.account_sign_ins import SignIn, keep_signed_in
 from woundtrack.records.errors import NotAllowedError
@@ -46,7 +46,7 @@ class Gate:
         try:
             return self._misdirected(request) or self._by_rule(request)
         except InputError as error:
-            return notice(503, "The records cannot be reached", str(error))
+            return records_down(error)
         except Exception:
             logging.getLogger(__name__).exception("A request could not be checked")
             return notice(500, "Something went wrong", "Try again, or tell an administrator.")

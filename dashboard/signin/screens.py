@@ -56,6 +56,10 @@ def notice(status: int, title: str, words: str) -> HTMLResponse:
     return _screen(status, title, body)
 
 
+def records_down(error: InputError) -> HTMLResponse:
+    return notice(503, "The records cannot be reached", str(error))
+
+
 def _form(
     title: str,
     words: str,

@@ -52,8 +52,8 @@ def test_the_demo_opens_only_its_own_unguarded_folder(monkeypatch, tmp_path):
     monkeypatch.setattr(demo, "prepare_demo", lambda path: (path / DEMO_NOTICE).touch())
     monkeypatch.setenv("WOUNDTRACK_DATABASE_URL", "the real records, which it must not even parse")
     assert CliRunner().invoke(app, ["demo", *folder]).exit_code == 0
-    CliRunner().invoke(app, ["serve", *folder])
-    assert [door.is_demo for door in doors] == [True, False]
+    CliRunner().invoke(app, ["serve", *folder, "--idle-minutes", "2"])
+    assert [(door.is_demo, door.idle.seconds) for door in doors] == [(True, 900), (False, 120)]
     add = ["user", "add", "Ana", "--role", "nurse", *folder]
     CliRunner().invoke(app, add, input="three odd words\n")
     assert "accounts of its own" in CliRunner().invoke(app, ["demo", *folder]).output

@@ -7,7 +7,6 @@ from unittest.mock import MagicMock
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.web.server.starlette.starlette_app import create_streamlit_routes
@@ -15,7 +14,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks.pages import Tab, page_urls
-from tests.browser import sign_in_cookie
+from tests.browser import PATIENCE_SECONDS, sign_in_cookie
 from tests.conftest import REPOSITORY
 from tests.records.builders import TODAY, add_patient, add_visit, add_wound, ago, chart
 from woundtrack.dashboard import routes
@@ -66,16 +65,34 @@ def ask(site, path, headers, method="GET", body=None):
     return answer
 
 
+def stream(site, headers, path="/_stcore/stream", **options):
+    url = site.replace("http", "ws") + path
+    return connect(url, additional_headers=headers, proxy=None, max_size=None, **options)
+
+
 def opens_socket(site, headers, path="/_stcore/stream"):
     try:
-        with connect(site.replace("http", "ws") + path, additional_headers=headers, proxy=None):
+        with stream(site, headers, path):
             return True
     except InvalidStatus:
         return False
 
 
+def run_page(socket, url):
+    """All that the server sends for it."""
+    path, _, query = url.removeprefix("/").partition("?")
+    asking = BackMsg(rerun_script={"page_name": path, "query_string": query})
+    socket.send(asking.SerializeToString())
+    messages = []
+    while True:
+        messages.append(last := ForwardMsg.FromString(socket.recv(PATIENCE_SECONDS)))
+        if last.HasField("script_finished") and last.script_finished == last.FINISHED_SUCCESSFULLY:
+            return messages
+
+
 def passes_gate(site, path, headers, method):
     answer = ask(site, path, headers, method)
+    assert answer.status < 500
     is_sent_away = answer.status == 303 and path != "/sign-out" and "/sign-in" not in path
     return not is_sent_away and not any(words in answer.text for words in REFUSALS)
 
@@ -95,50 +112,57 @@ def test_each_address_answers_only_those_that_its_rule_names(site, clinic, role)
     for pattern in sorted(PAGES | ROUTES, key=lambda path: path == "/sign-out"):
         path, allowed = re.sub(r"{.*?}", "x", pattern) or "/unknown", (PAGES | ROUTES)[pattern]
         assert opens_socket(site, headers, path) == (role in allowed and "stream" in path), path
-        for method in ("GET", "PUT", "DELETE", "OPTIONS"):
+        for method in ("GET", "POST", "PUT", "DELETE", "OPTIONS"):
             assert passes_gate(site, path, headers, method) == (role in allowed), (method, path)
 
 
-@pytest.mark.parametrize("role", Role)
-def test_each_role_opens_only_its_pages_and_none_asks_another_host(signed_in, site, clinic, role):
+@pytest.fixture(scope="module")
+def urls(clinic):
     wound = add_wound(clinic, add_patient(clinic, family_name="Quillfeather"))
     add_visit(clinic, wound, ago(7), 30)
     add_visit(clinic, wound, TODAY, 20)
-    page, heard, asked = signed_in(role).page, [], []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda one: heard.append(one)))
+    return page_urls(chart(clinic, wound))
+
+
+@pytest.mark.parametrize("role", Role)
+def test_each_role_is_sent_only_its_own_pages(site, clinic, urls, role):
+    """Over the websocket, which can ask for any page without passing the gate again."""
+    own = [route for route in routes.ALL if role in PAGES[route.url()]]
+    with stream(site, cookie(site, clinic, role)) as socket:
+        sent = {route: run_page(socket, urls[route.title]) for route in routes.ALL}
+    for route, messages in sent.items():
+        elements = [one.delta.new_element for one in messages]
+        assert not any(one.HasField("exception") for one in elements), route.title
+        dead_ends = [one.alert.body for one in elements if "cannot be shown" in str(one.alert)]
+        is_refused = route not in own and route is not routes.WORKLIST
+        assert [REFUSALS[-1] in words for words in dead_ends] == [True] * is_refused, route.title
+
+        menu = [one.navigation for one in messages if one.HasField("navigation")][-1]
+        offered = [page.page_name for page in menu.app_pages if not page.is_hidden]
+        assert offered == [one.title for one in own if one.menu_icon]
+        (opened,) = (one for one in menu.app_pages if one.page_script_hash == menu.page_script_hash)
+        assert opened.page_name == (route.title if route in own or is_refused else "Outcomes")
+    heard = b"".join(one.SerializeToString() for messages in sent.values() for one in messages)
+    assert (b"Quillfeather" in heard) == (role in CARE)
+
+
+def test_no_page_asks_another_host(page, site, urls):
+    asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.add_init_script(
         "blocked = []; addEventListener('securitypolicyviolation', e => blocked.push(e.blockedURI))"
     )
-    tab, urls = Tab(page, site), page_urls(chart(clinic, wound))
-    for route in routes.ALL:
-        url, is_allowed = urls[route.title], role in PAGES[route.url()]
-        if is_allowed or url == "/":
-            tab.time(url)
-            assert page.url.endswith(url if is_allowed else "/outcomes")
-        else:
-            with pytest.raises(AssertionError, match="did not open"):
-                tab.time(url)
-            expect(page.get_by_text("Your role does not allow this")).to_be_visible()
-    assert any(b"Quillfeather" in frame for frame in heard) == (role in CARE)
+    tab = Tab(page, site)
+    for url in urls.values():
+        tab.time(url)
     assert [url for url in asked if not url.removeprefix("blob:").startswith(f"{site}/")] == []
     assert page.evaluate("blocked") == []
-
-    page.set_viewport_size({"width": 390, "height": 900})
-    page.get_by_test_id("stExpandSidebarButton").click()
-    offered = [
-        route.title for route in routes.ALL if route.menu_icon and role in PAGES[route.url()]
-    ]
-    expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(offered)
-    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(offered))
 
 
 def test_a_session_is_resumed_only_under_its_own_sign_in(site, clinic):
     def session_id(headers, wanted="none"):
-        url, offer = f"{site.replace('http', 'ws')}/_stcore/stream", ["streamlit", "x", wanted]
-        with connect(url, additional_headers=headers, subprotocols=offer, proxy=None) as socket:
-            socket.send(BackMsg(rerun_script={"page_name": "analyse"}).SerializeToString())
-            ids = (ForwardMsg.FromString(one).new_session.initialize.session_id for one in socket)
+        with stream(site, headers, subprotocols=["streamlit", "x", wanted]) as socket:
+            ids = (one.new_session.initialize.session_id for one in run_page(socket, "/analyse"))
             return next(filter(None, ids))
 
     nurse = cookie(site, clinic, Role.NURSE)

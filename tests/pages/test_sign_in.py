@@ -1,10 +1,11 @@
 import re
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
-from sqlalchemy import text
+from sqlalchemy import text, update
 
-from tests.browser import WOUNDTRACK, new_page, running, serve_command, sign_in
+from tests.browser import WOUNDTRACK, new_page, running, sign_in, wait_until
 from tests.dashboard.editor_driver import EditorDriver
 from tests.pages.nurse import Nurse
 from tests.records.builders import (
@@ -17,12 +18,15 @@ from tests.records.builders import (
     upload,
 )
 from woundtrack.records import accounts
-from woundtrack.records.access import Role
+from woundtrack.records.access import Actor, Role
+from woundtrack.records.account_names import name_key
+from woundtrack.records.account_tables import SignInRow
 from woundtrack.records.clinic import open_clinic
+from woundtrack.records.drafts import load_draft
 from woundtrack.records.folder import DEMO_NOTICE
 
 PASSWORD = "three odd words"
-IDLE_SECONDS = 9
+POLL_MS = 5000
 
 
 def submit(page, entries):
@@ -46,9 +50,12 @@ def visit_url(clinic):
 
 
 @pytest.fixture(scope="module")
-def new_clinic(tmp_path_factory):
-    clinic = open_clinic(tmp_path_factory.mktemp("new"))
-    with running(serve_command(clinic, "--idle-minutes", str(IDLE_SECONDS / 60))) as server:
+def demo(tmp_path_factory):
+    """With no patients, and apart from the other tests' clinic, so that it can be damaged."""
+    folder = tmp_path_factory.mktemp("demo")
+    (folder / DEMO_NOTICE).touch()
+    clinic = open_clinic(folder)
+    with running([*WOUNDTRACK, "demo", "--data", str(folder), "--port", "{port}"]) as server:
         yield clinic, server
     clinic.engine.dispose()
 
@@ -117,55 +124,60 @@ def test_a_new_role_or_disabling_reaches_an_open_tab(signed_in, clinic, visit_ur
     is_signed_out(tab.page)
 
 
-def test_the_demo_opens_with_one_button(browser, tmp_path):
-    (tmp_path / DEMO_NOTICE).touch()
-    open_clinic(tmp_path).engine.dispose()
-    demo = [*WOUNDTRACK, "demo", "--data", str(tmp_path), "--port", "{port}"]
-    with running(demo) as server, new_page(browser) as page:
-        page.goto(f"{server.url}/administration")
+def test_the_demo_opens_with_one_button(browser, demo):
+    _, server = demo
+    with new_page(browser) as page:
+        page.goto(f"{server.url}/administration?section=accounts")
         expect(page.locator("input, button, a")).to_have_text(["Enter the demo"])
         page.get_by_role("button").click()
         expect(page.get_by_role("heading", name="Administration", level=1)).to_be_visible()
         assert "token" not in server.log.read_text()
 
 
-def test_the_printed_link_makes_the_first_administrator_once(browser, new_clinic):
-    clinic, server = new_clinic
-    link = re.search(r"http\S+token=\S+", server.log.read_text())[0]
-    with new_page(browser) as page:
-        tab = Nurse(page, server.url, clinic)
-        page.goto(server.url)
-        tab.sees("Nobody administers this clinic yet")
-        page.goto(link)
-        submit(page, {"Name": "Ana", "Password": PASSWORD, "Password again": "three odd wards"})
-        tab.sees("The two passwords differ")
-        submit(page, {"Password": PASSWORD, "Password again": PASSWORD})
-        tab.arrives_at("Worklist")
-        assert page.goto(link).status == 403
+def test_drawing_keeps_a_sign_in_and_idling_ends_it_with_the_draft_kept(signed_in, site, clinic):
+    bo = Actor("Bo Idle", Role.NURSE)
+    accounts.add_account(clinic, ADMINISTRATOR, bo.name, bo.role, PASSWORD)
+    visit, nurse = upload(clinic, add_wound(clinic), 40), signed_in(None)
+    page, editor = nurse.page, EditorDriver(nurse.page)
+
+    def poll():
+        """Skips to the tab's next question, and gives the seconds that it has left."""
+        with page.expect_response("**/sign-in/state") as asked:
+            page.clock.fast_forward(POLL_MS)
+        return asked.value.json()["secondsLeft"]
+
+    def idle_until(seconds_left):
+        def has_stuck():  # What the person last did may still be on its way.
+            ends_at = clinic.clock() + timedelta(seconds=seconds_left)
+            theirs = update(SignInRow).where(SignInRow.name_key == name_key(bo.name))
+            with clinic.engine.begin() as connection:
+                connection.execute(theirs.values(ends_at=ends_at))
+            return not seconds_left or max(poll(), poll()) <= seconds_left
+
+        wait_until(has_stuck)
+
+    page.clock.install()
+    page.goto(f"{site}/correct?visit={visit.id}&photo={visit.main_photo.id}")
+    submit(page, {"Name": bo.name, "Password": PASSWORD})
+    editor.press("Brush")
+    idle_until(300)
+    editor.draw((20, 20), (30, 30))
+    wait_until(lambda: 14 * 60 < poll() <= 15 * 60)
+
+    nurse.open(f"/visit?visit={visit.id}", "New visit")
+    nurse.field("Dressing").fill("Half typ")
+    idle_until(55)
+    nurse.sees("You will be signed out soon")
+    wait_until(lambda: "Half typ" in str(load_draft(clinic, bo, f"visit/{visit.id}")))
+    idle_until(0)
+    page.clock.fast_forward(POLL_MS)
+    is_signed_out(page)
+    submit(page, {"Name": bo.name, "Password": PASSWORD})
+    expect(nurse.field("Dressing")).to_have_value("Half typ")
 
 
-def test_drawing_keeps_a_sign_in_and_idling_ends_it_with_the_draft_kept(browser, new_clinic):
-    clinic, server = new_clinic
-    accounts.add_account(clinic, ADMINISTRATOR, "Bo", Role.NURSE, PASSWORD)
-    visit = upload(clinic, add_wound(clinic), 40)
-    with new_page(browser) as page:
-        nurse, editor = Nurse(page, server.url, clinic), EditorDriver(page)
-        page.goto(f"{server.url}/correct?visit={visit.id}&photo={visit.main_photo.id}")
-        submit(page, {"Name": "Bo", "Password": PASSWORD})
-        editor.press("Brush")
-        for _ in range(IDLE_SECONDS):
-            editor.draw((20, 20), (30, 30))
-            page.wait_for_timeout(1000)
-        nurse.open(f"/visit?visit={visit.id}", "New visit")
-        nurse.field("Dressing").fill("Half typ")
-        nurse.sees("You will be signed out soon")
-        is_signed_out(page)
-        submit(page, {"Name": "Bo", "Password": PASSWORD})
-        expect(nurse.field("Dressing")).to_have_value("Half typ")
-
-
-def test_failures_show_and_log_nothing_of_a_patient(browser, new_clinic):
-    clinic, server = new_clinic
+def test_failures_show_and_log_nothing_of_a_patient(browser, demo):
+    clinic, server = demo
     patient = add_patient(clinic)
     with clinic.engine.begin() as connection:
         damage = text("UPDATE patient SET details = 'Quillfeather' WHERE id = :id")

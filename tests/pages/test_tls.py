@@ -1,5 +1,6 @@
-"""The two set-ups of docs/running.md, with a self-signed certificate."""
+"""The two set-ups of docs/running.md, each on a new clinic with a self-signed certificate."""
 
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -9,13 +10,11 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import HOST, free_port, new_page, serve, serve_command
+from tests.browser import HOST, WOUNDTRACK, free_port, new_page, running, serve
 from tests.conftest import REPOSITORY
 from tests.pages.nurse import Nurse
 from tests.pages.test_sign_in import PASSWORD, from_account_menu, is_signed_out, submit
-from tests.records.builders import ADMINISTRATOR, jpeg
-from woundtrack.records.access import Role
-from woundtrack.records.accounts import add_account
+from tests.records.builders import jpeg
 
 
 @pytest.fixture
@@ -42,37 +41,53 @@ def nginx(folder, port, upstream):
         yield
 
 
-def works_securely(browser, clinic, url, name):
-    add_account(clinic, ADMINISTRATOR, name, Role.NURSE, PASSWORD)
+def new_clinic(folder, *options):
+    """Its server cannot make a temporary file, through which no upload may pass."""
+    *python, code = WOUNDTRACK
+    command = [*python, f"import tempfile; tempfile.TemporaryFile = None; {code}", "serve"]
+    return running([*command, "--data", str(folder / "clinic"), "--port", "{port}", *options])
+
+
+def works_securely(browser, server, url):
+    """From the printed link, which makes the first administrator once."""
+    link = re.search(r"http\S+token=\S+", server.log.read_text())[0]
+    assert link.startswith(f"{url}/")
     with new_page(browser, ignore_https_errors=True) as page:
-        assert "strict-transport-security" in page.goto(f"{url}/analyse").headers
-        submit(page, {"Name": name, "Password": PASSWORD})
-        nurse = Nurse(page, url, clinic)
-        nurse.arrives_at("Analyse")
+        nurse = Nurse(page, url, None)
+        assert "strict-transport-security" in page.goto(url).headers
+        nurse.sees("Nobody administers this clinic yet")
+        page.goto(link)
+        submit(page, {"Name": "Ana", "Password": PASSWORD, "Password again": "three odd wards"})
+        nurse.sees("The two passwords differ")
+        submit(page, {"Password": PASSWORD, "Password again": PASSWORD})
+        nurse.arrives_at("Worklist")
         (cookie,) = (one for one in page.context.cookies() if one["name"].startswith("__Host-"))
         assert cookie["secure"]
+        page.get_by_role("link", name="Analyse a photo").click()
+        nurse.arrives_at("Analyse")
         nurse.upload(jpeg((640, 480)) + bytes(2_000_000))  # Past nginx's own limit.
         expect(page.locator(".stImage img")).to_have_js_property("naturalWidth", 640)
         from_account_menu(page, "Sign out")
         is_signed_out(page)
+        assert page.goto(link).status == 403
 
 
-def test_with_a_certificate(browser, clinic, keys):
+def test_with_a_certificate(browser, keys):
     tls = ("--certificate", str(keys / "cert.pem"), "--key", str(keys / "key.pem"))
-    with serve(serve_command(clinic, *tls)) as url:
-        works_securely(browser, clinic, url.replace("http", "https"), "By certificate")
+    with new_clinic(keys, *tls) as server:
+        works_securely(browser, server, server.url.replace("http", "https"))
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
-def test_behind_nginx(browser, clinic, keys):
+def test_behind_nginx(browser, keys):
     port = free_port()
     url = f"https://{HOST}:{port}"
-    with serve(serve_command(clinic, "--proxy", HOST, "--url", url)) as upstream:
-        with nginx(keys, port, upstream):
-            works_securely(browser, clinic, url, "By proxy")
+    with new_clinic(keys, "--proxy", HOST, "--url", url) as server:
+        with nginx(keys, port, server.url):
+            works_securely(browser, server, url)
         # The proxy over plain HTTP, and then another machine that claims to be the proxy.
         for source, scheme in ((HOST, "http"), ("127.0.0.2", "https")):
-            around = HTTPConnection(urlsplit(upstream).netloc, source_address=(source, 0))
+            around = HTTPConnection(urlsplit(server.url).netloc, source_address=(source, 0))
             around.request("GET", "/sign-in", headers={"X-Forwarded-Proto": scheme})
             assert b"not encrypted" in around.getresponse().read()
             around.close()
