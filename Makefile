@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 FOLDERS := cli core dashboard exchange models pages records research synthetic
+BENCHMARKS ?= speed pages area sheets reports outcomes audit evaluation agreement
 
 .PHONY: run test lint bench chromium
 
@@ -18,9 +19,7 @@ lint: $(VENV)/.all build/src/woundtrack
 	cd build/src && $(BIN)/lint-imports --config ../../pyproject.toml
 
 bench: $(VENV)/.all chromium
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.pages
-	$(BIN)/python -m benchmarks.area
+	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
 
 chromium: $(VENV)/.all
 	@command -v chromium || command -v chromium-browser || \

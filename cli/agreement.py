@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from woundtrack.cli.console import one_line_errors, printable, with_progress
-from woundtrack.cli.evaluation import _print as print_table
+from woundtrack.cli.console import one_line_errors, print_table, printable, with_progress
 
 commands = typer.Typer()
 

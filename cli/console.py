@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from woundtrack.core.errors import InputError
+
+if TYPE_CHECKING:
+    from woundtrack.research.score_tables import Table
 
 T = TypeVar("T")
 
@@ -37,3 +40,20 @@ def with_progress(items: Sequence[T], description: str) -> Iterable[T]:
     return track(
         items, description, console=console, transient=True, disable=not console.is_terminal
     )
+
+
+def print_table(table: "Table") -> None:
+    from rich.console import Console
+    from rich.table import Column
+    from rich.table import Table as Grid
+
+    headings = ("\n".join(printable(heading).split(" ", 1)) for heading in table.headings)
+    columns = [Column(heading, overflow="fold", no_wrap=True) for heading in headings]
+    columns[0].no_wrap = False
+    grid = Grid(*columns, box=None, collapse_padding=True, pad_edge=False)
+    for row in table.rows:
+        grid.add_row(*("\n".join(map(printable, cell.split("\n"))) for cell in row))
+    console = Console(markup=False, highlight=False, emoji=False)
+    # Any narrower, and digits would be cut off.
+    console.width = max(console.width, 80)
+    console.print("", grid, "", *table.notes, sep="\n")

@@ -3,17 +3,14 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from woundtrack.cli.console import one_line_errors, printable, with_progress
+from woundtrack.cli.console import one_line_errors, print_table, printable, with_progress
 from woundtrack.cli.datasets import a_line_a_fault
 from woundtrack.cli.photos import ModelsOption
 from woundtrack.cli.server import DataOption
-
-if TYPE_CHECKING:
-    from woundtrack.research.score_tables import Table
 
 commands = typer.Typer()
 workspace = typer.Typer(help="What the dashboard's research pages offer.", no_args_is_help=True)
@@ -64,9 +61,9 @@ def evaluate(
             progress=with_progress,
         ).metrics
     typer.echo(printable(describe_run(metrics)))
-    _print(score_table(metrics))
+    print_table(score_table(metrics))
     for column, summaries in metrics["by"].items():
-        _print(subgroup_table(column, summaries))
+        print_table(subgroup_table(column, summaries))
     for note in metrics["notes"]:
         typer.echo(f"note: {printable(note)}")
     typer.echo(f"Wrote {printable(out)}.")
@@ -94,7 +91,7 @@ def compare(
             out.write_text(json.dumps(vars(comparison) | {"differences": scores}, indent=2) + "\n")
     for which, run in zip(("First", "Second"), runs, strict=True):
         typer.echo(f"{which}: {printable(describe_run(run.metrics))}")
-    _print(comparison_table(comparison))
+    print_table(comparison_table(comparison))
 
 
 @workspace.command()
@@ -111,20 +108,3 @@ def add(
     with one_line_errors():
         copy = add_to_workspace(Workspace(open_clinic(data).data_dir), folder, name)
     typer.echo(f"Copied it to {printable(copy)}. Delete that folder to take it out again.")
-
-
-def _print(table: "Table") -> None:
-    from rich.console import Console
-    from rich.table import Column
-    from rich.table import Table as Grid
-
-    headings = ("\n".join(printable(heading).split(" ", 1)) for heading in table.headings)
-    columns = [Column(heading, overflow="fold", no_wrap=True) for heading in headings]
-    columns[0].no_wrap = False
-    grid = Grid(*columns, box=None, collapse_padding=True, pad_edge=False)
-    for row in table.rows:
-        grid.add_row(*("\n".join(map(printable, cell.split("\n"))) for cell in row))
-    console = Console(markup=False, highlight=False, emoji=False)
-    # Any narrower, and digits would be cut off.
-    console.width = max(console.width, 80)
-    console.print("", grid, "", *table.notes, sep="\n")

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from woundtrack.cli.console import one_line_errors, printable
+from woundtrack.cli.console import one_line_errors, print_table, printable
 from woundtrack.cli.datasets import a_line_a_fault
-from woundtrack.cli.evaluation import _print
 from woundtrack.cli.exports import export
 from woundtrack.cli.photos import ModelsOption
 from woundtrack.cli.research import Work, _need_research_extra
@@ -77,7 +76,7 @@ def tune(
 
         options = Options(name, split.lower(), seed, epochs, views)
         report = run(dataset, models or SHIPPED, folder, work, options)
-    _print(report.table)
+    print_table(report.table)
     typer.echo(f"\n{report.verdict}\n\nWrote {printable(folder)}.")
     if not out:
         typer.echo("Nothing changes until an administrator switches to it, under Administration.")

@@ -11,9 +11,11 @@ from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_within_wound
 from woundtrack.records.errors import InvalidError
 from woundtrack.records.filings import check_counted_once
+from woundtrack.records.inbox_tables import InboxRow
 from woundtrack.records.inputs import WoundState
 from woundtrack.records.patients import index_patient
 from woundtrack.records.photos import make_way_for, undo_making_way
+from woundtrack.records.rating_tables import RatingRow, RoundRow
 from woundtrack.records.tables import (
     ChangeRow,
     DraftRow,
@@ -94,9 +96,16 @@ def list_changes(clinic: Clinic, actor: Actor, kind: Kind, record_id: str) -> tu
 
 
 def list_authors(clinic: Clinic, actor: Actor) -> frozenset[str]:
-    """Everyone who has saved a record or an outline, or has unsaved work."""
+    """Everyone who has saved a record, an outline or a rating, or has unsaved work."""
     with audited(clinic, actor, "list authors") as tx:
-        columns = (ChangeRow.saved_by, RevisionRow.saved_by, DraftRow.actor)
+        columns = (
+            ChangeRow.saved_by,
+            RevisionRow.saved_by,
+            DraftRow.actor,
+            InboxRow.added_by,
+            RatingRow.saved_by,
+            RoundRow.opened_by,
+        )
         return frozenset(
             name for one in columns for name in tx.session.exec(select(one).distinct())
         )

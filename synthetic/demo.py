@@ -16,6 +16,9 @@ from woundtrack.records.inputs import ClinicSettings
 from woundtrack.synthetic.demo_stories import STORIES
 from woundtrack.synthetic.demo_visits import NURSE, enter_story
 
+INVENTED = " (synthetic)"
+"""Ends the name of each rater whom the demo makes up."""
+
 _DATABASE, _FILES = "records.sqlite", "files"
 
 
@@ -54,7 +57,8 @@ def prepare_demo(data_dir: Path) -> None:
 def _holds_own_work(folder: Path) -> bool:
     clinic = open_clinic(folder)
     try:
-        return list_authors(clinic, NURSE) != {NURSE.name} or clinic.settings != ClinicSettings()
+        people = {name for name in list_authors(clinic, NURSE) if not name.endswith(INVENTED)}
+        return people != {NURSE.name} or clinic.settings != ClinicSettings()
     finally:
         clinic.engine.dispose()
 

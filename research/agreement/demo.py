@@ -18,9 +18,10 @@ from woundtrack.research.jobs import list_jobs, start_job
 from woundtrack.research.masks import Mask
 from woundtrack.research.workspace import Workspace
 
-# No account's name has brackets.
-RESEARCHER = Actor("Researcher (synthetic)", Role.RESEARCHER)
-SLIPS = {"Rater A (synthetic)": 0.02, "Rater B (synthetic)": 0.035, "Rater C (synthetic)": 0.05}
+# No account's name has brackets.from woundtrack.synthetic.demo import INVENTED
+
+RESEARCHER = Actor(f"Researcher{INVENTED}", Role.RESEARCHER)
+SLIPS = {f"Rater A{INVENTED}": 0.02, f"Rater B{INVENTED}": 0.035, f"Rater C{INVENTED}": 0.05}
 """How far each one's lines stray, as a share of the wound's width."""
 
 # A visitor who rates in the open round is blind there, so the closed one keeps the page full.

@@ -105,7 +105,8 @@ def _decoy(photo: View, rng: Generator) -> np.ndarray:
     lightness, redness, yellowness = cv2.split(lab - cv2.GaussianBlur(lab, (0, 0), 4))
     lure = np.maximum(redness, 0) + np.maximum(yellowness, 0) / 3 + np.maximum(-lightness, 0) / 12
     clear = cv2.resize(photo.planes[..., 0], cells, interpolation=cv2.INTER_AREA) == 255
-    chances = lure.astype(float) ** 3 * cv2.erode(clear.view(np.uint8), np.ones((9, 9))) + 1e-9
+    away = cv2.erode(clear.view(np.uint8), np.ones((9, 9)))
+    chances = np.asarray(lure.astype(float) ** 3 * away + 1e-9)
     row, column = divmod(int(rng.choice(chances.size, p=chances.ravel() / chances.sum())), cells[0])
     return (np.array([column, row]) + 0.5) / cells
 
