@@ -17,8 +17,9 @@ from woundtrack.research.evaluation import Progress
 from woundtrack.research.jobs import list_jobs, start_job
 from woundtrack.research.masks import Mask
 from woundtrack.research.workspace import Workspace
+from woundtrack.synthetic.demo import INVENTED
 
-# No account's name has brackets.from woundtrack.synthetic.demo import INVENTED
+# No account's name has brackets.
 
 RESEARCHER = Actor(f"Researcher{INVENTED}", Role.RESEARCHER)
 SLIPS = {f"Rater A{INVENTED}": 0.02, f"Rater B{INVENTED}": 0.035, f"Rater C{INVENTED}": 0.05}
