@@ -24,8 +24,9 @@ def ask_for_patient(section: str) -> None:
     if not search.strip():
         return
     found = search_patients(clinic(), actor(), search, _MOST_LISTED + 1, include_voided=True)
+    url = routes.ADMINISTRATION.url
     rows = "".join(
-        f"<li>{anchor(routes.ADMINISTRATION.url(section=section, patient=one.id), one.details.name)}"
+        f"<li>{anchor(url(section=section, patient=one.id), one.details.name)}"
         f"{line(*facts_of(one), status_of(one))}</li>"
         for one in found[:_MOST_LISTED]
     )
