@@ -23,7 +23,7 @@ class SpentLinkError(InputError):
 
 
 def lacks_administrator(clinic: Clinic) -> bool:
-    with Session(clinic.engine.execution_options(read_only=True)) as session:
+    with clinic.reading() as session:
         return not has_administrator(session.exec(select(AccountRow)).all())
 
 
@@ -38,7 +38,7 @@ def new_setup_token(clinic: Clinic, actor: Actor) -> str | None:
 
 
 def check_setup_token(clinic: Clinic, token: str) -> None:
-    with Session(clinic.engine.execution_options(read_only=True)) as session:
+    with clinic.reading() as session:
         _check_link(session, token)
 
 
@@ -61,7 +61,7 @@ def check_open_to_visitors(clinic: Clinic) -> None:
         col(AccountRow.last_signed_in_at).is_not(None),
     )
     guarded = select(AccountRow).where(col(AccountRow.password_hash).is_not(None), is_in_use)
-    with Session(clinic.engine.execution_options(read_only=True)) as session:
+    with clinic.reading() as session:
         if session.exec(guarded).first():
             raise InputError(
                 f"{clinic.data_dir} has accounts of its own, so it may hold real records. "

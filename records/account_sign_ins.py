@@ -82,7 +82,7 @@ def find_sign_in(clinic: Clinic, sign_in_id: str) -> SignIn | None:
         .where(SignInRow.token_hash == sign_in_id, SignInRow.ends_at > clinic.clock())
         .where(col(AccountRow.enabled))
     )
-    with Session(clinic.engine.execution_options(read_only=True)) as session:
+    with clinic.reading() as session:
         found = session.exec(live).first()
     if found is None:
         return None
@@ -115,7 +115,7 @@ def _proven(
     clinic: Clinic, name: str, password: str, address: str, action: str
 ) -> Iterator[tuple[Transaction, AccountRow]]:
     count_attempt(clinic, name, address)
-    with Session(clinic.engine.execution_options(read_only=True)) as session:
+    with clinic.reading() as session:
         seen = session.get(AccountRow, name_key(name)) if name.isprintable() else None
     actor = Actor(seen.name, seen.role) if seen else STRANGER
     # Hashing is slow, so it holds no lock, and the account is read again after it.

@@ -37,10 +37,14 @@ class Clinic:
     files: FileStore
     clock: Callable[[], datetime] = _system_clock
 
+    def reading(self) -> Session:
+        """Takes no lock and writes no audit row, so it is not for showing a patient."""
+        return Session(self.engine.execution_options(read_only=True))
+
     @property
     def settings(self) -> ClinicSettings:
         """Read afresh, since another process may change them."""
-        with Session(self.engine.execution_options(read_only=True)) as session:
+        with self.reading() as session:
             return stored_settings(session)
 
     def today(self) -> date:
