@@ -14,7 +14,7 @@ commands = typer.Typer()
 Data = Annotated[Path, typer.Argument(help="The folder that the recipe's data sets are in.")]
 RecipeName = Annotated[
     str,
-    typer.Option(metavar="FILE", help="A file, or one of: shipped, study, study-two-cores."),
+    typer.Option(metavar="FILE", help="A file, or a bundled one, such as shipped or study."),
 ]
 Work = Annotated[
     Path, typer.Option(metavar="DIR", help="For checkpoints, so that a stopped run goes on.")
@@ -34,7 +34,7 @@ def train(
 ) -> None:
     """Train a model set. Needs the research extra."""
     with one_line_errors():
-        _need_research_extra()
+        need_research_extra()
         from woundtrack.research.training.recipe import find_recipe, read_recipe, read_toml
         from woundtrack.research.training.study.recipe import StudyRecipe, is_study
 
@@ -67,7 +67,7 @@ def ablate(
 ) -> None:
     """Train and score every row of a study recipe's ablation. Needs the research extra."""
     with one_line_errors():
-        _need_research_extra()
+        need_research_extra()
         from woundtrack.core.pipeline import open_models
         from woundtrack.research.training.recipe import find_recipe, read_toml
         from woundtrack.research.training.study.ablation import Ablation
@@ -90,6 +90,6 @@ def tabulate(scores: Annotated[Path, typer.Argument(help="The folder that ablate
         typer.echo(tables(scores))
 
 
-def _need_research_extra() -> None:
+def need_research_extra() -> None:
     if not find_spec("lightning"):
         raise InputError('training needs the research extra: pip install ".[research]"')

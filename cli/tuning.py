@@ -10,7 +10,7 @@ from woundtrack.cli.console import one_line_errors, print_table, printable
 from woundtrack.cli.datasets import a_line_a_fault
 from woundtrack.cli.exports import export
 from woundtrack.cli.photos import ModelsOption
-from woundtrack.cli.research import Work, _need_research_extra
+from woundtrack.cli.research import Work, need_research_extra
 from woundtrack.cli.server import DataOption
 from woundtrack.core.errors import InputError
 
@@ -66,7 +66,7 @@ def tune(
     if out and data:
         raise typer.BadParameter("give either it or --data", param_hint="--out")
     with a_line_a_fault():
-        _need_research_extra()
+        need_research_extra()
         name = name or (out.resolve().name if out else f"tuned-{date.today()}")
         folder = out.expanduser() if out else _among_the_clinics(data, name)
 

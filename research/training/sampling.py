@@ -26,6 +26,11 @@ SCENE_SEEDS = (2**24, 2**31)
 LONGEST_SIDE = 1024
 
 
+def _without(case: Case, mask: str | None) -> Case:
+    wound, tissue = (None if mask == name else getattr(case, name) for name in ("wound", "tissue"))
+    return replace(case, wound=wound, tissue=tissue)
+
+
 class Sampler:
     """Only `train` photos are ever read."""
 
@@ -34,7 +39,7 @@ class Sampler:
         self._sources = recipe.sources
         self._cases = {
             source: [
-                replace(case, **{source.ignore: None}) if source.ignore else case
+                _without(case, source.ignore)
                 for case in read_cases(data / source.name, "train", source.model_labelled)
                 if case.id not in source.exclude
             ]

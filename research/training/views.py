@@ -108,7 +108,7 @@ def _decoy(photo: View, rng: Generator) -> np.ndarray:
     away = cv2.erode(clear.view(np.uint8), np.ones((9, 9)))
     chances = np.asarray(lure.astype(float) ** 3 * away + 1e-9)
     row, column = divmod(int(rng.choice(chances.size, p=chances.ravel() / chances.sum())), cells[0])
-    return (np.array([column, row]) + 0.5) / cells
+    return np.array([(column + 0.5) / cells[0], (row + 0.5) / cells[1]])
 
 
 def _blend(under: View, over: View, opacity: np.ndarray) -> View:

@@ -1,6 +1,7 @@
 """Building the study's networks, starting them off, and writing them as ONNX."""
 
 from pathlib import Path
+from typing import cast
 
 import torch
 from safetensors import SafetensorError
@@ -51,7 +52,7 @@ class AnyShape(nn.Module):
 
     def forward(self, pixels: Tensor) -> dict[str, Tensor]:
         _, height, width, _ = pixels.shape
-        longer, side = torch.sym_max(height, width), self.network.side  # type: ignore[no-untyped-call]
+        longer, side = cast(int, torch.sym_max(height, width)), self.network.side
         right, bottom = longer - width, longer - height
         square = functional.pad(pixels.permute(0, 3, 1, 2).float(), (0, right, 0, bottom))
         small = functional.interpolate(square, (side, side), mode="bilinear")

@@ -69,14 +69,14 @@ class _Fitting(lightning.LightningModule):
         self.steps = min(plan.epochs * self.epoch_steps, plan.steps or sys.maxsize)
 
     def setup(self, stage: str) -> None:
-        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network.to(memory_format=torch.channels_last)
 
     def train_dataloader(self) -> DataLoader[Example]:
         setting, seeds = self.plan.setting, (self.plan.seed, self.current_epoch)
         steps = min(self.epoch_steps, self.steps - self.current_epoch * self.epoch_steps)
         # Each sample once, and the first few again to fill the last batch.
         order = np.random.default_rng(seeds).permutation(len(self.samples))
-        views = [self.samples[n] for n in np.resize(order, max(steps, 1) * setting.batch)]
+        views = [self.samples[int(n)] for n in np.resize(order, max(steps, 1) * setting.batch)]
         processes = self.trainer.world_size
         # On a CPU, workers would only take cores from the network.
         workers = (self.device.type == "cuda") * (os.cpu_count() or 1) // processes

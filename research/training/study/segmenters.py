@@ -51,7 +51,8 @@ class SegFormer(Segmenter):
     def __init__(self, task: Task, side: int) -> None:
         super().__init__(task, side)
         # The default configuration is B0's.
-        self.model = SegformerForSemanticSegmentation(SegformerConfig(num_labels=self.classes))
+        config = SegformerConfig(id2label={number: str(number) for number in range(self.classes)})
+        self.model = SegformerForSemanticSegmentation(config)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Built anew in another process, where an unpickled model would not find its stages."""
@@ -61,7 +62,8 @@ class SegFormer(Segmenter):
         self.load_state_dict(weights)
 
     def start_from(self, weights: str) -> None:
-        encoder, report = SegformerModel.from_pretrained(weights, output_loading_info=True)
+        loaded: Any = SegformerModel.from_pretrained(weights, output_loading_info=True)
+        encoder, report = loaded
         if report["missing_keys"]:
             raise ValueError("they are not SegFormer's")
         self.model.segformer.load_state_dict(encoder.state_dict())
