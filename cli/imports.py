@@ -1,14 +1,20 @@
 """Commands that bring a caseload in from a spreadsheet."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from woundtrack.cli.console import complain, one_line_errors, printable, with_progress
 from woundtrack.cli.server import DataOption
 from woundtrack.core.errors import InputError
+
+if TYPE_CHECKING:
+    from woundtrack.records.clinic import Clinic
 
 commands = typer.Typer()
 imports = typer.Typer(help="Bring in patients, wounds and past visits.", no_args_is_help=True)
@@ -56,16 +62,15 @@ def import_sheet(
     from woundtrack.exchange.sheets.photos import beside
     from woundtrack.exchange.sheets.report import Answers, counted
     from woundtrack.records.access import system_actor
-    from woundtrack.records.clinic import open_clinic
 
     answers = Answers(dates, decimal, birth_century, sheet, encoding)
     with one_line_errors():
         with file.open("rb") as source:
             content = source.read(MAX_MEGABYTES * 10**6 + 1)
         with_visits = context.info_name == Kind.VISITS
-        clinic, actor = open_clinic(data), system_actor()
-        job = SheetImport(clinic, actor, content, beside(file), answers, with_visits)
-        report = job.preview() if dry_run else job.run(lambda one: with_progress(one, "Photos"))
+        with _clinic_for(data, dry_run) as (clinic, whereabouts):
+            job = SheetImport(clinic, system_actor(), content, beside(file), answers, with_visits)
+            report = job.preview() if dry_run else job.run(lambda one: with_progress(one, "Photos"))
     for row, words in report.additions if dry_run and not report.blocked else ():
         typer.echo(printable(f"Row {row}: {words}"))
     for notice in report.notices:
@@ -84,9 +89,34 @@ def import_sheet(
         raise typer.Exit(1)
     done = "Would add" if dry_run else "Added"
     typer.echo(f"{done} {counted(report.new)}. Already here: {counted(report.present)}.")
-    typer.echo(f"The clinic is in {printable(clinic.data_dir)}.")  # A mistyped --data makes one.
+    typer.echo(printable(whereabouts))  # A mistyped --data makes one.
     if report.new["photo"] and not dry_run:
         typer.echo("Each photo's outline awaits confirmation in the dashboard.")
+
+
+@contextmanager
+def _clinic_for(data: Path | None, dry_run: bool) -> "Iterator[tuple[Clinic, str]]":
+    """With words for where it is. Where there is none, a dry run borrows an empty one."""
+    from woundtrack.records.clinic import open_clinic
+    from woundtrack.records.errors import NoClinicError
+    from woundtrack.records.folder import DataFolder
+    from woundtrack.records.storage import LOCAL, Storage
+
+    folder = DataFolder.at(data).path
+    try:
+        clinic = open_clinic(folder, create=not dry_run)
+    except NoClinicError:
+        if Storage().database_url:  # It may hold patients, whom an empty clinic would call new.
+            raise
+    else:
+        yield clinic, f"The clinic is in {folder}."
+        return
+    with TemporaryDirectory() as scratch:
+        empty = open_clinic(scratch, storage=LOCAL)
+        try:
+            yield empty, f"There is no clinic in {folder}. Importing would make one."
+        finally:
+            empty.engine.dispose()
 
 
 @imports.command("template")

@@ -16,7 +16,11 @@ commands = typer.Typer()
 
 DataOption = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="The folder of records, if not the one in your data folder."),
+    typer.Option(
+        metavar="DIR",
+        help="The clinic's folder. Default: woundtrack/clinic in your application data, "
+        "which is ~/.local/share on Linux.",
+    ),
 ]
 PortOption = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
 
@@ -52,7 +56,12 @@ def serve(
 
 
 @commands.command()
-def demo(data: DataOption = None, port: PortOption = 8501) -> None:
+def demo(
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder for the fictional patients.")
+    ] = None,
+    port: PortOption = 8501,
+) -> None:
     """Open the dashboard on fictional patients, in a folder apart from real records."""
     from woundtrack.dashboard.server import run_server
     from woundtrack.dashboard.signin.door import Door

@@ -25,7 +25,7 @@ def backup(
 
     with one_line_errors():
         made = back_up(open_clinic(data, create=False), system_actor(), out.expanduser())
-    typer.echo(f"Wrote the records and {made.file_count:,} files to {printable(out)}.")
+    typer.echo(f"Wrote the records and {_files(made.file_count)} to {printable(out)}.")
     _fail_on(made.damage, "The clinic is damaged, so keep your earlier backups.")
 
 
@@ -50,14 +50,15 @@ def restore(
             raise InputError("Give --files-only or --replace, not both.")
         if files_only:
             count = restoring.restore_files(open_clinic(data, create=False), system_actor(), file)
-            typer.echo(f"Put back {count:,} files. Run woundtrack verify.")
+            typer.echo(f"Put back {_files(count)}. Run woundtrack verify.")
             return
         done = restoring.restore(file, data, system_actor(), replace)
     typer.echo(f"Restored the clinic as it was at {done.made_at:%Y-%m-%d %H:%M} UTC.")
+    typer.echo("Accounts disabled and patients erased since are back. Disable or erase them again.")
     for path in done.kept:
         typer.echo(f"What was there before is kept in {printable(path)}.")
     if done.lost_count:
-        complain(f"{done.lost_count:,} files were not in the backup. Run woundtrack verify.")
+        complain(f"The backup lacked {_files(done.lost_count)}. Run woundtrack verify.")
         raise typer.Exit(1)
 
 
@@ -72,17 +73,24 @@ def verify(
     from woundtrack.records import verify as verifying
     from woundtrack.records.access import system_actor
     from woundtrack.records.clinic import open_clinic
+    from woundtrack.records.restore import REPAIR
 
     with one_line_errors():
         clinic = open_clinic(data, create=False)
         verdict = verifying.verify(clinic)
-        _fail_on(verdict.damage, "The clinic is damaged. Restore what is named from a backup.")
-        typer.echo(f"No damage in {verdict.row_count:,} rows and {verdict.file_count:,} files.")
+        _fail_on(
+            verdict.damage, f"The clinic is damaged. {REPAIR} For the rest, see docs/backup.md."
+        )
+        typer.echo(f"No damage in {verdict.row_count:,} rows and {_files(verdict.file_count)}.")
         if verdict.strays and tidy:
             verifying.remove_strays(clinic, system_actor(), verdict)
-            typer.echo(f"Removed {len(verdict.strays):,} files that no record names.")
+            typer.echo(f"Removed {_files(len(verdict.strays))} that no record names.")
         elif verdict.strays:
-            typer.echo(f"No record names {len(verdict.strays):,} more files. --tidy removes them.")
+            typer.echo(f"--tidy would remove {_files(len(verdict.strays))} that no record names.")
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count:,} files"
 
 
 def _fail_on(damage: Sequence[str], advice: str) -> None:

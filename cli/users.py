@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from woundtrack.cli.console import one_line_errors
+from woundtrack.cli.console import one_line_errors, printable
 from woundtrack.cli.server import DataOption
+from woundtrack.core.errors import InputError
 
 if TYPE_CHECKING:
     from woundtrack.records.access import Actor
@@ -29,9 +30,17 @@ def add(
     """Add an account. Its password is asked for, or read from standard input."""
     from woundtrack.records.access import Role
     from woundtrack.records.accounts import add_account
+    from woundtrack.records.errors import NoClinicError
 
     with one_line_errors():
-        account = add_account(*_opened(data, create=True), name, Role(role), _new_password())
+        try:
+            clinic, actor = _opened(data)
+        except NoClinicError as error:
+            if role != "administrator":
+                raise InputError(f"{error} A new clinic starts with an administrator.") from None
+            clinic, actor = _opened(data, create=True)
+            typer.echo(f"Made a new clinic in {printable(clinic.data_dir)}.")
+        account = add_account(clinic, actor, name, Role(role), _new_password())
     typer.echo(f"Added {account.name} as {account.role}.")
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from woundtrack.core.errors import InputError
 from woundtrack.dashboard import chrome, routes, session
+from woundtrack.records.audit import note_refusal
 from woundtrack.records.errors import NotAllowedError
 
 # A Material icon would be fetched from Google.
@@ -20,6 +21,7 @@ try:
     elif route is routes.WORKLIST:
         routes.home(actor).go()
     else:
+        note_refusal(session.clinic(), actor, route.title)  # A link in a tab skips the gate.
         raise NotAllowedError
 except InputError as error:
     routes.dead_end(error, actor)

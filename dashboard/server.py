@@ -28,6 +28,7 @@ from woundtrack.dashboard.text import plain
 from woundtrack.records.access import system_actor
 from woundtrack.records.account_setup import new_setup_token
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.serving import serving
 from woundtrack.records.settings import rebuild_stale_summaries
 
 _CONFIG = {
@@ -61,9 +62,9 @@ _CONFIG = {
 
 def run_server(door: Door) -> None:
     clinic, site = door.clinic, door.site
+    site.check_free()
     keep_data_out_of_logs()
     serve_clinic(clinic)
-    Thread(target=_warm_models, args=(clinic,), daemon=True).start()
     # The last server may have stopped while it applied new settings.
     Thread(target=rebuild_stale_summaries, args=(clinic, system_actor()), daemon=True).start()
     # Or an upload of over 1 MB would pass through a temporary file, outside the data folder.
@@ -82,7 +83,11 @@ def run_server(door: Door) -> None:
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         media.sign_addresses()
         _welcome(door)  # Now that the port is ours: a failed start must not spend a printed link.
+        # No daemon: a thread that is cut off inside ONNX Runtime aborts the process.
+        warming = Thread(target=_warm_models, args=(clinic,))
+        warming.start()
         yield
+        warming.join()
 
     app = st.App(
         Path(__file__).with_name("app.py"),
@@ -91,13 +96,15 @@ def run_server(door: Door) -> None:
         middleware=[Middleware(Gate, door)],
         on_script_error=_show_refusal,
     )
-    app.run(config={**_CONFIG, **address})
+    with serving(clinic.data_dir, site.port):
+        app.run(config={**_CONFIG, **address})
 
 
 def _welcome(door: Door) -> None:
     """Opens a browser when a person at a terminal started it for themselves."""
     url = door.site.url
     print(f"woundtrack is at {url}", flush=True)
+    print(f"Its data folder is {door.clinic.data_dir}", flush=True)
     if not door.is_demo and (token := new_setup_token(door.clinic, system_actor())):
         url += f"{rules.SETUP}?token={token}"
         print(f"Create the first administrator with this link. It works once:\n{url}", flush=True)

@@ -1,5 +1,7 @@
 """Where the server listens, and the address by which people reach it."""
 
+import errno
+import socket
 import ssl
 from dataclasses import dataclass
 from ipaddress import ip_address, ip_network
@@ -43,6 +45,18 @@ class Site:
                 raise InputError(f"--url is for serving over HTTPS. {_HOW}")
         elif self.proxy or self.host in _EVERY_INTERFACE:
             raise InputError("Add the address that people will open: --url https://NAME[:PORT].")
+
+    def check_free(self) -> None:
+        """Streamlit would only log that the port is not available."""
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            socket.create_server((self.host, self.port), family=family).close()
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+            raise InputError(
+                f"Port {self.port} is in use. Stop the other server, or pass --port."
+            ) from None
 
     @property
     def is_secure(self) -> bool:

@@ -95,6 +95,12 @@ def list_audited_users(clinic: Clinic, actor: Actor) -> tuple[str, ...]:
         return tuple(sorted(names[1:], key=str.casefold))
 
 
+def note_refusal(clinic: Clinic, actor: Actor, title: str) -> None:
+    """`title` is our own name for the page: nothing from the request goes in the log."""
+    with audited(clinic, actor, f"fail to open the {title} page", Right.OWN_WORK):
+        pass
+
+
 def _conditions(tx: Transaction, query: AuditQuery, start: int | None) -> list[ColumnElement[bool]]:
     def moment(name: str, day: date, clock: time) -> datetime:
         check_day(tx, name, day)

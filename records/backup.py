@@ -27,9 +27,10 @@ class Backup:
 def back_up(clinic: Clinic, actor: Actor, path: Path) -> Backup:
     if path.exists():
         raise InputError(f"{path} already exists. Give the backup a new name.")
+    if not path.parent.is_dir():  # Making it would hide that a disk is not mounted.
+        raise InputError(f"There is no folder {path.parent}. Create it, or mount its disk.")
     with audited(clinic, actor, "export backup", Right.ADMINISTER):
         pass
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with writing(path) as (archive, snapshot), closing(Checksums()) as copied:
         lost = None
         while lost is None:

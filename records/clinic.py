@@ -11,11 +11,10 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Engine, event
 from sqlmodel import Session
 
-from woundtrack.core.errors import InputError
 from woundtrack.records.archive import keep_rows
 from woundtrack.records.database import postgresql_engine, reading, sqlite_engine
 from woundtrack.records.disk import tend_reserve
-from woundtrack.records.errors import DatabaseDamagedError, StorageError
+from woundtrack.records.errors import DatabaseDamagedError, NoClinicError, StorageError
 from woundtrack.records.files import FileStore, FolderStore, S3Store
 from woundtrack.records.folder import BEFORE_MIGRATION, FILES, MIGRATION_BACKUP_LIFE, DataFolder
 from woundtrack.records.folder import default_data_dir as default_data_dir
@@ -73,9 +72,8 @@ def open_clinic(
     folder = DataFolder.at(data_dir)
     storage = folder.storage(storage)
     folder.check_settings(storage)
-    no_clinic = InputError(f"There is no clinic in {folder.path}. Check the folder's name.")
     if not create and not (folder.path if storage.database_url else folder.database).exists():
-        raise no_clinic
+        raise NoClinicError(folder.path)
     files = files_of(folder, storage)
     engine = engine_of(folder, storage)
     try:
@@ -84,7 +82,7 @@ def open_clinic(
         if revision is None and any(FolderStore(folder.path / FILES).checksums()):
             raise DatabaseDamagedError(f"it is empty, though {folder.path} holds photos")
         if revision is None and not create:
-            raise no_clinic
+            raise NoClinicError(folder.path)
         if revision != known_revisions()[0]:
             _migrate(engine, folder)
         folder.note_settings(storage)

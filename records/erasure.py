@@ -45,6 +45,8 @@ OWNED_THROUGH = {
 A row comes before the one that it points to. Drafts and the inbox are matched by content.
 """
 
+ERASE = "erase patient"
+
 
 @dataclass(frozen=True)
 class Holdings:
@@ -74,7 +76,7 @@ def erase_patient(clinic: Clinic, actor: Actor, patient_id: str, record_number: 
 def _delete_rows_and_files(
     clinic: Clinic, actor: Actor, patient_id: str, record_number: str
 ) -> None:
-    with audited(clinic, actor, "erase patient", Right.ADMINISTER) as tx:
+    with audited(clinic, actor, ERASE, Right.ADMINISTER) as tx:
         patient = tx.get(PatientRow, patient_id)
         if matching.record_key(record_number) != matching.record_key(patient.details.record_number):
             raise InvalidError({"record_number": "This is not this patient's record number."})

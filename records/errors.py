@@ -106,3 +106,8 @@ class FilesDownError(StorageError, MissingFileError):
     def __init__(self, cause: str) -> None:
         words = f"The photo store is not available ({cause}). Try again, or tell an administrator."
         InputError.__init__(self, words)
+
+
+class NoClinicError(InputError):
+    def __init__(self, folder: object) -> None:
+        super().__init__(f"There is no clinic in {folder}. Check the folder's name.")

@@ -117,7 +117,7 @@ def _outset(tx: Transaction) -> Outset:
 @contextmanager
 def _reading(clinic: Clinic, actor: Actor) -> Iterator[Session]:
     actor.require(Right.CASELOAD)
-    with Session(clinic.engine.execution_options(read_only=True)) as session:
+    with clinic.reading() as session:
         yield session
 
 

@@ -18,11 +18,14 @@ from woundtrack.records.folder import BEFORE_RESTORE, DATABASE, MODELS, DataFold
 from woundtrack.records.migrating import VERSION_TABLE, revision_of, tables_of, upgrade
 from woundtrack.records.named_files import is_named, named_checksums, unnamed
 from woundtrack.records.schema import METADATA
+from woundtrack.records.serving import is_served
 from woundtrack.records.snapshots import copy_rows, faults_of, opened
 from woundtrack.records.storage import Storage
 from woundtrack.records.tables import AuditRow
 from woundtrack.records.transaction import audited
 from woundtrack.records.unpacking import stored_files, unpack_and_check
+
+REPAIR = "To put back lost photos and change no record, run woundtrack restore FILE --files-only."
 
 _PASSING = ("sign_in", "setup_link", "attempt")
 """Tables that are not restored, or a sign-in that has since ended would work again."""
@@ -49,6 +52,8 @@ def restore(
     folder = DataFolder.at(data_dir)
     if folder.is_demo:
         raise InputError(f"{folder.path} is the demo's folder. Restore into another.")
+    if replace and is_served(folder.path):
+        raise InputError(f"A server is running on {folder.path}. Stop it, then restore.")
     storage = folder.storage(storage)
     if not replace:
         folder.check_none_lacking(storage)
@@ -179,6 +184,6 @@ def _aside(paths: list[Path], folder: DataFolder) -> Path:
 
 def _occupied(what: str) -> InputError:
     return InputError(
-        f"This clinic already holds {what}. Restore into an empty one, or pass --replace, "
-        "which keeps a copy."
+        f"This clinic already holds {what}. {REPAIR} To go back to the backup, restore into an "
+        "empty clinic, or pass --replace, which keeps a copy."
     )

@@ -19,6 +19,7 @@ from woundtrack.records.audit import (
     list_audited_users,
     read_audit,
 )
+from woundtrack.records.erasure import ERASE
 
 
 def show_audit_log() -> None:
@@ -64,6 +65,8 @@ def _ask_filters(patient_id: str | None) -> AuditQuery:
 def _show_subject(page: AuditPage, patient_id: str) -> None:
     if patient := page.patients.get(patient_id):
         show_patient_header(patient)
+    elif any(one.action == ERASE for one in page.lines):
+        st.success("This patient was erased. This log is all that is kept of them.")
     else:
         st.info("No patient has this id. If one was erased, this is all that is kept of them.")
     st.html(anchor(routes.ADMINISTRATION.url(section="audit"), "Show all patients"))

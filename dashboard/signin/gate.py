@@ -18,6 +18,7 @@ from woundtrack.dashboard.signin.headers import with_headers
 from woundtrack.dashboard.signin.screens import notice, records_down
 from woundtrack.dashboard.signin.sockets import REFUSED, WatchedSocket
 from woundtrack.records.account_sign_ins import SignIn, keep_signed_in
+from woundtrack.records.audit import note_refusal
 from woundtrack.records.errors import NotAllowedError
 
 _READS = ("GET", "HEAD")
@@ -87,6 +88,8 @@ class Gate:
         if not signed_in.actor.may(rule):
             if path == "/":
                 return RedirectResponse(routes.home(signed_in.actor).url(), 303)
+            if route := rules.PAGES.get(path):
+                note_refusal(self._door.clinic, signed_in.actor, route.title)
             return notice(403, "This cannot be shown", str(NotAllowedError()))
         if path.startswith(rules.MEDIA):
             if not (stored := media.unsigned(path, badge_of(signed_in))):

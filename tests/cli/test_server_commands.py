@@ -1,8 +1,13 @@
+import socket
+from datetime import timedelta
+
 import pytest
 from typer.testing import CliRunner
 
 from woundtrack.cli.main import app
 from woundtrack.dashboard import server
+from woundtrack.dashboard.signin.door import Door
+from woundtrack.dashboard.site import Site
 from woundtrack.records import clinic
 from woundtrack.records.folder import DEMO_NOTICE
 from woundtrack.synthetic import demo
@@ -66,3 +71,18 @@ def test_the_demo_keeps_out_of_real_records(started, tmp_path):
         result = CliRunner().invoke(app, ["demo", "--data", str(tmp_path / folder)])
         assert (result.exit_code, started) == (1, ["127.0.0.1"])
         assert "records" in result.output
+
+
+def test_a_busy_port_is_refused_in_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = str(other.getsockname()[1])
+        result = CliRunner().invoke(app, ["serve", "--data", str(tmp_path), "--port", port])
+    assert result.exit_code == 1
+    assert (
+        result.output == f"error: Port {port} is in use. Stop the other server, or pass --port.\n"
+    )
+
+
+def test_the_welcome_names_the_data_folder(tmp_path, capsys):
+    server._welcome(Door(clinic.open_clinic(tmp_path), Site("127.0.0.1", 8501), timedelta(1)))
+    assert f"data folder is {tmp_path}\n" in capsys.readouterr().out

@@ -13,9 +13,11 @@ def test_an_operator_manages_accounts(tmp_path):
         return result.exit_code, result.output
 
     assert "no clinic" in user("list")[1]
-    assert user("add", "Ana", "--role", "nurse", typed="") == (
+    assert "no clinic" in user("add", "Ana", "--role", "nurse", typed="three odd words\n")[1]
+    assert not any(tmp_path.iterdir())
+    assert user("add", "Ana", "--role", "administrator", typed="") == (
         1,
-        "error: A password has 12 to 200 characters.\n",
+        f"Made a new clinic in {tmp_path}.\nerror: A password has 12 to 200 characters.\n",
     )
     for name in ("Ana", "Bo"):
         assert user("add", name, "--role", "administrator", typed="three odd words\n")[0] == 0

@@ -106,5 +106,6 @@ def test_erasing_takes_the_record_number_and_leaves_a_trace(nurse, clinic):
     nurse.fill({"Type the record number to confirm": "GONE-4471"})
     nurse.press("Erase for good")
     expect(nurse.page.locator(".wt-log tbody tr").first).to_contain_text("Erase patient")
+    nurse.sees("This patient was erased")
     expect(nurse.page.get_by_text("Vanishwood")).to_have_count(0)
     assert traces_of(clinic, "Vanishwood", "GONE-4471") == []

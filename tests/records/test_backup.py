@@ -30,6 +30,7 @@ from woundtrack.records.errors import NotAllowedError
 from woundtrack.records.named_files import named_checksums
 from woundtrack.records.restore import restore
 from woundtrack.records.schema import METADATA
+from woundtrack.records.serving import serving
 from woundtrack.records.storage import LOCAL
 from woundtrack.records.transaction import audited
 from woundtrack.records.verify import verify
@@ -254,3 +255,32 @@ def test_a_damaged_sqlite_file_is_reported_and_replaced(harm, tmp_path):
     assert run("restore", archive, "--data", clinic.data_dir).exit_code == int(harm != "emptied")
     assert run("restore", archive, "--data", clinic.data_dir, "--replace").exit_code == 0
     assert contents(open_clinic(clinic.data_dir)) == before
+
+
+def test_a_backup_makes_no_folder(tmp_path):
+    data = open_clinic(tmp_path / "clinic").data_dir
+    result = run("backup", "--out", tmp_path / "disk/b.tar", "--data", data)
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [data])
+    assert "mount" in result.output
+
+
+def test_nothing_is_replaced_under_a_running_server(tmp_path):
+    clinic, archive = open_clinic(tmp_path / "clinic"), tmp_path / "b.tar"
+    back_up(clinic, ADMINISTRATOR, archive)
+    add_patient(clinic)
+    before, replace = contents(clinic), ("restore", archive, "--replace", "--data", clinic.data_dir)
+    with serving(clinic.data_dir, 8501):
+        assert "A server is running" in run(*replace).output
+    assert contents(clinic) == before
+    assert "patients erased since are back" in run(*replace).output
+
+
+def test_a_lost_photo_leads_to_the_safe_repair(tmp_path):
+    clinic, archive = open_clinic(tmp_path / "clinic"), tmp_path / "b.tar"
+    add_visit(clinic, add_wound(clinic), TODAY, 20)
+    back_up(clinic, ADMINISTRATOR, archive)
+    next(clinic.data_dir.glob("files/*/*")).unlink()
+    data = "--data", clinic.data_dir
+    for refused in (run("verify", *data), run("restore", archive, *data)):
+        assert "woundtrack restore FILE --files-only" in refused.output
+    assert "Put back 1 file." in run("restore", archive, "--files-only", *data).output

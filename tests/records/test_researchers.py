@@ -40,6 +40,7 @@ PASSWORD = "lilac tractor humming"
 
 OPEN_TO_RESEARCHERS = {
     "account_sign_ins.change_password",
+    "audit.note_refusal",
     "drafts.discard_draft",
     "drafts.load_draft",
     "drafts.save_draft",
@@ -115,6 +116,7 @@ def given(clinic, tmp_path):
             keys=[patient.details.record_number.lower()], name_keys=[NAME.lower()], planned={},
             parts=[wound.details] * 2, round_id="round", checksums={"a": ""}, photo_name="a",
             photo_names=["b"], labels=LabelMap.empty(Size(4, 3)), is_open=True,
+            people=[patient.details], title="Export",
         )
     )  # fmt: skip
 

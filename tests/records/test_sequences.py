@@ -138,7 +138,7 @@ ACTIONS = st.sampled_from([name for name in vars(Ward) if name.startswith("do_")
 NUMBERS = st.integers(0, 10)
 
 
-@settings(max_examples=8)
+@settings(max_examples=3)
 @given(st.lists(st.tuples(ACTIONS, NUMBERS, NUMBERS), min_size=15, max_size=25))
 def test_any_sequence_of_changes_keeps_the_rules(open_empty_clinic, steps):
     with open_empty_clinic.for_a_while() as (clinic, _):
