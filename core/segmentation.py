@@ -18,7 +18,7 @@ from woundtrack.core.subject import Subject
 from woundtrack.models.model_set import Logits, ModelSet
 
 # The wide look knows the surroundings and the close one the edge. This is the wide one's say.
-DETECTION_WEIGHT = 0.15
+DETECTION_WEIGHT = 0.3
 # A patch counts as a wound when some of it is this certain, and it is no mere speck.
 PEAK_LOGIT = 1.5
 MIN_PATCH_SHARE = 0.0005
