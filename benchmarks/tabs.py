@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import random
+import re
 import subprocess
 from collections import defaultdict
 from contextlib import redirect_stdout
@@ -42,6 +43,8 @@ _ROUND = {
 }
 _FAILURES = '.stException, [data-testid="stAlertContentError"], :text("This cannot be shown")'
 _PHOTO = "File a photo"
+# All that a healthy server prints.
+_WELCOME = re.compile(r"woundtrack is at |Its data folder |Create the first admin|http\S+\?token=")
 
 
 class Ward:
@@ -123,8 +126,8 @@ def main(tabs: int = 20, seconds: float = 300, pace: float = 1) -> None:
         with rig.running(rig.serve_command(clinic)) as server:
             ward = Ward(clinic, server, seconds, pace)
             asyncio.run(ward.run(tabs))
-            # After its welcome, a healthy server is silent.
-            ward.errors += server.log.read_text().splitlines()[3:]
+            lines = server.log.read_text().splitlines()
+            ward.errors += [line for line in lines if not _WELCOME.match(line)]
         charts = [get_wound(clinic, ACTOR, wound_id) for wound_id in ward.wound_ids]
         clinic.engine.dispose()
     filed = sum(len(visit.photos) for chart in charts for visit in chart.awaiting)

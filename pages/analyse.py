@@ -21,7 +21,8 @@ if upload is None:
     st.info(
         "Lay the card flat beside the wound, hold the camera parallel, and drop the photo above."
     )
-    st.download_button("Cards to print", sheet_pdf, "woundtrack-cards.pdf", icon=":material/print:")
+    name, icon = "woundtrack-cards.pdf", ":material/print:"
+    st.download_button("Cards to print", sheet_pdf, name, on_click="ignore", icon=icon)
     st.stop()
 
 if st.session_state.get("analysed", [None])[0] != upload.file_id:

@@ -74,7 +74,7 @@ def test_pages(nurse, site, clinic):
     def check_pictures(shown):
         expect(page.locator(shown).first).to_be_visible()
         nurse.waits()
-        page.wait_for_function("[...document.images].every((image) => image.complete)")
+        page.wait_for_function("() => [...document.images].every((image) => image.complete)")
         pictures = [one.body() for one in responses] + embedded_jpegs(b" ".join(frames))
         assert pictures, page.url
         assert all(map(is_bare, pictures)), page.url

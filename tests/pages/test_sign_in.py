@@ -142,9 +142,11 @@ def test_drawing_keeps_a_sign_in_and_idling_ends_it_with_the_draft_kept(signed_i
 
     def poll():
         """Skips to the tab's next question, and gives the seconds that it has left."""
-        with page.expect_response("**/sign-in/state") as asked:
+        state = f"{site}/sign-in/state"
+        with page.expect_request_finished(lambda request: request.url == state):
             page.clock.fast_forward(POLL_MS)
-        return asked.value.json()["secondsLeft"]
+        # Asked anew, since the skip can time out the tab's own question and drop its answer.
+        return page.request.get(state).json()["secondsLeft"]
 
     def idle_until(seconds_left):
         def has_stuck():  # What the person last did may still be on its way.

@@ -58,7 +58,8 @@ def test_a_half_filled_visit_outlasts_everything_and_refuses_the_impossible(nurs
     page.reload()
     expect(nurse.field("Notes")).to_have_value("Still typing")
     page.evaluate("sockets.at(-1).close()")
-    page.wait_for_function("sockets.length > 1 && sockets.at(-1).readyState === WebSocket.OPEN")
+    # A bare expression would be evaluated anew at each look, which the pages' policy forbids.
+    page.wait_for_function("() => sockets.slice(1).at(-1)?.readyState === WebSocket.OPEN")
 
     nurse.press("Confirm visit")
     nurse.sees("This cannot be less than 0")
