@@ -10,7 +10,7 @@ run: $(VENV)/.app
 	$(BIN)/woundtrack demo
 
 test: $(VENV)/.all chromium
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: $(VENV)/.all build/src/woundtrack
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """RetinaNet on MobileNetV2, for the wound and the marker."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import partial
 
 import timm
@@ -36,8 +37,10 @@ class _Pyramid(nn.Module):
         self.levels = FeaturePyramidNetwork(widths, CHANNELS, LastLevelP6P7(CHANNELS, CHANNELS))
 
     def forward(self, images: Tensor) -> list[Tensor]:
-        features = {str(level): one for level, one in enumerate(self.body(images))}
-        return list(self.levels(features).values())
+        features = {str(level): one.float() for level, one in enumerate(self.body(images))}
+        # In bf16 on a CPU, a strided convolution over a map of a few cells can get NaN gradients.
+        with torch.autocast(images.device.type, enabled=False) if self.training else nullcontext():
+            return list(self.levels(features).values())
 
 
 class Detector(StudyNetwork):
