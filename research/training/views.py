@@ -17,6 +17,8 @@ PLANES = (0, *Tissue, SOME_TISSUE)
 DECOY_SHARE = 0.2
 # With this much wound, a photo has little else to be fooled by.
 MOSTLY_WOUND = 0.1
+# Of the close views of a wound this many pixels wide, so many are nearly all wound.
+LEAST_TO_FILL, FILLED_SHARE = 60, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,10 @@ def _close_window(photo: View, rng: Generator) -> tuple[np.ndarray, float]:
     weights = np.sqrt(stats[1:, cv2.CC_STAT_AREA])
     one = stats[1 + rng.choice(count - 1, p=weights / weights.sum()), :4]
     corner, extent = np.split(one if rng.random() < 0.6 else np.array(cv2.boundingRect(wound)), 2)
+    if extent.min() > LEAST_TO_FILL and rng.random() < FILLED_SHARE:
+        # Without these, any view with no skin in it is taken for a decoy.
+        middle = corner + extent * rng.uniform(0.35, 0.65, 2)
+        return middle, extent.min() * _log_uniform(rng, 0.45, 1.1)
     span = max(extent.max() * _log_uniform(rng, 1.15, 2.6), rng.uniform(45, 90))
     span = min(span, size.max() * rng.uniform(0.75, 1.15))
     return corner + extent / 2 + rng.normal(0, 0.06, 2) * span, span

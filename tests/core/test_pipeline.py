@@ -155,7 +155,7 @@ def test_a_blank_picture_of_any_shape_has_no_wound(shape, level):
 
 def test_a_wound_that_is_hard_to_see_lowers_the_confidence():
     clear = analyze(render(ORDINARY).jpeg()).confidence
-    murky = analyze(render(replace(ORDINARY, blur_px=30)).jpeg()).confidence
+    murky = analyze(render(replace(ORDINARY, blur_px=14)).jpeg()).confidence
     assert not clear.needs_check
     assert murky.probability < clear.probability
     assert murky.doubtful
