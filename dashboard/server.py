@@ -7,6 +7,7 @@ import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from threading import Thread
@@ -65,6 +66,9 @@ def run_server(door: Door) -> None:
     site.check_free()
     keep_data_out_of_logs()
     serve_clinic(clinic)
+    # Plotly uses these if it finds them loaded, even while another tab is still loading them.
+    for name in ("pandas", "pyarrow", "plotly.graph_objects"):
+        import_module(name)
     # The last server may have stopped while it applied new settings.
     Thread(target=rebuild_stale_summaries, args=(clinic, system_actor()), daemon=True).start()
     # Or an upload of over 1 MB would pass through a temporary file, outside the data folder.
