@@ -99,7 +99,8 @@ def run_batch(sources: Sequence[Path], request: Request, results: ResultFolder) 
                 assessment = request.assess(photo, source)
                 stem = results.add(source, photo, assessment)
             except (InputError, OSError, MemoryError) as error:
-                message = str(error) if str(error).startswith(str(source)) else f"{source}: {error}"
+                cause = "not enough memory" if isinstance(error, MemoryError) else str(error)
+                message = cause if cause.startswith(str(source)) else f"{source}: {cause}"
                 complain(message)
                 results.add_error(source, message)
                 continue

@@ -54,6 +54,16 @@ def test_every_file_shows_the_same_result(scene, tmp_path):
     assert format_area(written["area_cm2"]) in result.stdout
 
 
+def test_running_out_of_memory_is_named(scene, tmp_path, monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    scene.save(tmp_path / "heel.jpg")
+    monkeypatch.setattr("woundtrack.cli.batch.open_photo", exhaust)
+    result = run("heel.jpg")
+    assert (result.exit_code, rows(tmp_path)[0]["error"]) == (1, "heel.jpg: not enough memory")
+
+
 def test_the_palette_is_a_setting(scene, tmp_path, monkeypatch):
     scene.save(tmp_path / "heel.jpg")
 
