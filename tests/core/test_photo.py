@@ -2,7 +2,6 @@ import io
 import struct
 import subprocess
 import sys
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
 
@@ -13,57 +12,11 @@ import pytest
 from PIL import Image, ImageCms, ImageOps
 from PIL.ExifTags import IFD, Base
 
-from woundtrack.core.errors import InputError
+from tests.core.photo_files import BEST, LOSSLESS, encode, exif, flat, gap, picture, pixels
 from woundtrack.core.geometry import Box, Size
-from woundtrack.core.outline_file import read_outline
 from woundtrack.core.photo import Photo, open_photo
-from woundtrack.core.photo_file import looks_like_photo
 
 pytestmark = pytest.mark.filterwarnings("error::PIL.Image.DecompressionBombWarning")
-
-pillow_heif.register_heif_opener()
-
-BEST = {
-    "JPEG": {"quality": 98, "subsampling": 0},
-    "HEIF": {"quality": -1, "chroma": 444, "enc_params": {"preset": "ultrafast"}},
-    "PNG": {"compress_level": 1},
-    "WEBP": {"lossless": True, "method": 0},
-    "TIFF": {},
-}
-LOSSLESS = ("PNG", "WEBP", "TIFF")
-
-
-def picture(width=99, height=67):
-    """Smooth, colourful and without symmetry."""
-    knots = np.random.default_rng(0).integers(30, 226, (4, 5, 3), dtype=np.uint8)
-    return cv2.resize(knots, (width, height))
-
-
-def encode(image, kind="PNG", **options):
-    stream = io.BytesIO()
-    image = Image.fromarray(image) if isinstance(image, np.ndarray) else image
-    image.save(stream, kind, **BEST.get(kind, {}) | options)
-    return stream.getvalue()
-
-
-def exif(orientation=1, make="", **tags):
-    block = Image.Exif()
-    block.update({Base.Orientation: orientation, Base.Make: make})
-    block[IFD.Exif] = {Base[name]: value for name, value in tags.items()}
-    return block.tobytes()
-
-
-def pixels(data):
-    photo = open_photo(data)
-    return photo.view(photo.size)
-
-
-def gap(actual, expected):
-    return np.abs(actual.astype(int) - expected).max()
-
-
-def flat(colour):
-    return np.full((64, 64, 3), colour, np.uint8)
 
 
 class TestFormats:
@@ -327,151 +280,3 @@ class TestExif:
     @pytest.mark.parametrize("block", [b"Exif\0\0nonsense", exif(6)[:19], exif(9), exif(0)])
     def test_broken_exif_does_not_spoil_the_picture(self, kind, block):
         assert gap(pixels(encode(picture(), kind, exif=block)), picture()) <= 4
-
-
-def png_chunk(name, data):
-    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
-
-
-def refused(source, cause):
-    with pytest.raises(InputError, match=rf"\Aheel\.jpg: .*{cause}.*\Z"):
-        open_photo(source, "heel.jpg" if isinstance(source, bytes) else None)
-
-
-class TestRefusals:
-    def test_paths(self, tmp_path):
-        path = tmp_path / "heel.jpg"
-        refused(path, "no such file")
-        path.mkdir()
-        refused(str(path), "folder")
-        path.rmdir()
-        path.touch()
-        refused(path, "empty")
-        with path.open("wb") as stream:
-            stream.truncate(100_000_001)
-        refused(path, "100 MB")
-
-    @pytest.mark.parametrize("data", [b"Dear nurse", encode(picture(), "GIF")], ids=["text", "GIF"])
-    def test_other_files(self, data):
-        refused(data, "not a JPEG, HEIC, PNG, WebP or TIFF")
-
-    @pytest.mark.filterwarnings("ignore::UserWarning")
-    @pytest.mark.parametrize(
-        ("kind", "options"),
-        [
-            *((kind, {}) for kind in BEST),
-            ("JPEG", {"progressive": True}),
-            ("WEBP", {"lossless": False}),
-            ("TIFF", {"compression": "tiff_lzw"}),
-        ],
-    )
-    def test_cut_off(self, kind, options, capfd):
-        data = encode(picture(), kind, **options)
-        for length in (20, len(data) // 2, len(data) * 9 // 10):
-            refused(data[:length], "cut off")
-        assert capfd.readouterr().err == ""
-
-    def test_a_cut_off_heic_of_tiles_as_phones_save_it(self, monkeypatch):
-        monkeypatch.setattr(pillow_heif.options, "GRID_TILE_SIZE", 64)
-        data = encode(picture(200, 150), "HEIF")
-        assert gap(pixels(data), picture(200, 150)) <= 1
-        assert gap(pixels(data + b"a maker's own trailer"), picture(200, 150)) <= 1
-        for length in (len(data) // 2, len(data) - 1):
-            refused(data[:length], "cut off")
-
-    def test_a_cut_off_tiff_whose_directory_comes_first(self, capfd):
-        strip = zlib.compress(picture().tobytes())
-        tags = {256: 99, 257: 67, 258: 8, 259: 8, 262: 2, 273: 110, 277: 3, 279: len(strip)}
-        entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
-        data = b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4) + strip
-        assert gap(pixels(data), picture()) == 0
-        refused(data[:-100], "cut off")
-        assert capfd.readouterr().err == ""
-
-    def test_a_large_jpeg_that_is_cut_off_fails_on_opening(self):
-        refused(encode(picture(3200, 200), "JPEG")[:-500], "cut off")
-
-    @pytest.mark.parametrize("side", [14_500, 60_000])
-    def test_too_many_pixels_is_told_from_the_header(self, side):
-        header = png_chunk(b"IHDR", struct.pack(">IIB4x", side, side, 8))
-        refused(b"\x89PNG\r\n\x1a\n" + header + png_chunk(b"IDAT", b""), "210 megapixels")
-
-    def test_200_megapixels_is_fine(self):
-        photo = open_photo(encode(Image.new("L", (16_320, 12_240), 90), "JPEG"))
-        assert gap(photo.overview(400), np.full((300, 400, 3), 90)) == 0
-        assert gap(photo.view(Size(8, 8), Box(0, 0, 8, 8)), 90) == 0
-
-    def test_floating_point(self):
-        refused(encode(Image.new("F", (8, 8)), "TIFF"), "8 or 16 bits")
-
-    def test_a_raw_file_is_not_measured_by_its_preview(self):
-        refused(encode(picture(), "TIFF", tiffinfo={Base.NewSubfileType: 1}), "raw file")
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "expected"),
-    [
-        ("IMG_1.JPG", b"", True),
-        ("IMG_1.HeIc", b"damaged", True),
-        ("scan", encode(picture())[:50], True),
-        ("upload.bin", b"\0\0\0\x18ftypheic", True),
-        ("clip.mov", b"\0\0\0\x14ftypqt  ", False),
-        ("._IMG_1.JPG", b"\0\5\x16\7", False),
-        ("Thumbs.db", b"\xd0\xcf\x11\xe0", False),
-        (".DS_Store", b"\0\0\0\1Bud1", False),
-        ("notes.txt", b"II. Left heel", False),
-    ],
-)
-def test_folder_scan(name, content, expected, tmp_path):
-    (tmp_path / name).write_bytes(content)
-    assert looks_like_photo(tmp_path / name) is expected
-
-
-WOUND = np.zeros((20, 30), bool)
-WOUND[3:11, 5:18] = True
-
-
-def painted(outside, inside, dtype=np.uint8):
-    return np.array([outside, inside], dtype)[WOUND.astype(int)]
-
-
-def indexed(outside, inside, palette):
-    image = Image.fromarray(painted(outside, inside))
-    image.putpalette(palette)
-    return image
-
-
-MASKS = {
-    "1-bit": encode(WOUND),
-    "grey 1": encode(painted(0, 1)),
-    "grey 255": encode(painted(0, 255), "TIFF"),
-    "16-bit 1": encode(painted(0, 1, np.uint16)),
-    "16-bit 256": encode(painted(0, 256, np.uint16)),
-    "float": encode(painted(0, 0.5, np.float32), "TIFF"),
-    "palette": encode(indexed(0, 1, [0, 0, 0, 128, 0, 0])),
-    "palette, white first": encode(indexed(1, 0, [255, 255, 255, 0, 0, 0])),
-    "palette without black": encode(indexed(0, 1, [68, 1, 84, 253, 231, 37])),
-    "RGB": encode(painted((0, 0, 0), (0, 0, 1))),
-    "opaque RGBA": encode(painted((0, 0, 0, 255), (255, 0, 0, 255))),
-    "red on a clear layer": encode(painted((255, 255, 255, 0), (255, 0, 0, 128))),
-    "black on a clear layer": encode(painted((0, 0, 0, 0), (0, 0, 0, 255))),
-    "JPEG": encode(painted(0, 255), "JPEG", quality=75),
-    "turned": encode(np.rot90(painted(0, 255)), exif=exif(6)),
-}
-
-
-class TestOutline:
-    @pytest.mark.parametrize("kind", MASKS)
-    def test_masks(self, kind):
-        np.testing.assert_array_equal(read_outline(MASKS[kind], Size(30, 20)), WOUND, strict=True)
-
-    @pytest.mark.parametrize("mode", ["L", "P", "RGBA"])
-    @pytest.mark.parametrize("colour", ["black", "white"])
-    def test_nothing_or_everything(self, mode, colour):
-        data = encode(Image.new("RGB", (4, 3), colour).convert(mode))
-        assert (read_outline(data, Size(4, 3)) == (colour == "white")).all()
-
-    def test_the_wrong_size(self, tmp_path):
-        (tmp_path / "mask.png").write_bytes(MASKS["1-bit"])
-        with pytest.raises(InputError, match=r"mask\.png: .*30 × 20.*20 × 30"):
-            read_outline(tmp_path / "mask.png", Size(20, 30))
