@@ -29,20 +29,16 @@ def _doubled(maps: Tensor) -> Tensor:
 class Head(nn.Module):
     """The features say what a patch shows; a shallow look at the pixels says where it ends."""
 
-    def __init__(
-        self, channels: int, detail: int = 32, width: int = 96, dropout: float = 0.1
-    ) -> None:
+    def __init__(self, channels: int, width: int = 96, dropout: float = 0.1) -> None:
         super().__init__()
         self.project = nn.Linear(channels, width)
         self.dropout = nn.Dropout2d(dropout)
         self.context = nn.Sequential(_block(width, width), _block(width, width))
         self.unfold = nn.Sequential(nn.Conv2d(width, 4 * 48, 1), nn.PixelShuffle(2))
         self.middle = _block(48, 32)
-        self.colour = nn.Sequential(_block(3, detail, kernel=4, stride=2), _block(detail, detail))
-        self.fuse = nn.Sequential(
-            _block(32 + detail, 2 * detail, kernel=1), _block(2 * detail, detail)
-        )
-        self.classify = nn.Conv2d(detail + 32, 1 + len(Tissue), 1)
+        self.colour = nn.Sequential(_block(3, 32, kernel=4, stride=2), _block(32, 32))
+        self.fuse = nn.Sequential(_block(32 + 32, 64, kernel=1), _block(64, 32))
+        self.classify = nn.Conv2d(32 + 32, 1 + len(Tissue), 1)
 
     def forward(self, pixels: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         _, rows, columns, _ = features.shape
@@ -57,7 +53,7 @@ class Head(nn.Module):
 
 def load_head(path: Path) -> Head:
     weights = load_file(path)
-    head = Head(weights["project.weight"].shape[1], len(weights["colour.0.0.weight"]))
+    head = Head(weights["project.weight"].shape[1])
     head.load_state_dict(weights)
     return head
 
