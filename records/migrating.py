@@ -15,14 +15,14 @@ from woundtrack.records.errors import NewerRecordsError
 from woundtrack.records.schema import METADATA
 
 VERSION_TABLE = "alembic_version"
+SCRIPTS = Path(__file__).with_name("migrations")
 
 _alembic = Lock()  # It keeps the running migration in a module's globals.
 
 
 def migrations_on(connection: Connection | None) -> Config:
     config = Config(attributes={"connection": connection})
-    folder = Path(__file__).with_name("migrations")
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     return config
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from time import time
@@ -8,43 +9,52 @@ import pytest
 from tests import services
 from tests.records.builders import ADMINISTRATOR, NURSE, add_wound
 from woundtrack.core.errors import InputError
-from woundtrack.records import patients
-from woundtrack.records.clinic import engine_of, open_clinic
+from woundtrack.records import drafts, migrating, patients
+from woundtrack.records.clinic import open_clinic
 from woundtrack.records.database import reading
 from woundtrack.records.errors import DiskFullError, NewerRecordsError
 from woundtrack.records.folder import DEMO_NOTICE, UNFINISHED_DEMO, DataFolder
-from woundtrack.records.migrating import known_revisions, revision_of, upgrade
+from woundtrack.records.migrating import known_revisions
 from woundtrack.records.restore import restore
 from woundtrack.records.storage import DATABASE_SETTING, FILES_SETTING, LOCAL, Storage
 
-_OLD_ROW = "INSERT INTO draft VALUES ('Nurse A', 'kept', 'x', false, '2026-01-02 03:04:05.000000')"
+_NEXT_RELEASE = """
+from alembic import op
+
+revision, down_revision = "next", {!r}
+
+def upgrade():
+    op.execute("UPDATE draft SET key = key || ', migrated'")
+"""
 
 
 @pytest.fixture
-def old(open_empty_clinic, tmp_path):
-    """The folder, storage and engine of a clinic at the first revision."""
-    with open_empty_clinic.new_storage() as storage:
-        folder = DataFolder.at(tmp_path / "old")
-        engine = engine_of(folder, storage)
-        with engine.begin() as connection:
-            upgrade(connection, known_revisions()[-1])
-            connection.exec_driver_sql(_OLD_ROW.replace("'x'", _bytes(connection)))
-        yield folder, storage, engine
-        engine.dispose()
+def old(open_empty_clinic, tmp_path, monkeypatch):
+    """A clinic of this release and its storage, met by a release with one more migration."""
+    with open_empty_clinic.for_a_while() as (clinic, storage):
+        drafts.save_draft(clinic, NURSE, "kept", b"x")
+        scripts = shutil.copytree(migrating.SCRIPTS, tmp_path / "migrations")
+        (scripts / "versions/next.py").write_text(_NEXT_RELEASE.format(known_revisions()[0]))
+        monkeypatch.setattr(migrating, "SCRIPTS", scripts)
+        known_revisions.cache_clear()
+        yield DataFolder(clinic.data_dir), storage, clinic.engine
+        known_revisions.cache_clear()
 
 
-def _bytes(connection):
-    return "x'78'" if connection.dialect.name == "sqlite" else "'x'"
+def draft_keys(engine):
+    with reading(engine) as rows:
+        return rows.exec_driver_sql("SELECT key FROM draft").scalars().all()
 
 
 def test_a_migration_backs_up_first_and_that_backup_restores(old, tmp_path):
-    folder, storage, _ = old
+    folder, storage, engine = old
     open_clinic(folder.path, storage=storage)
     open_clinic(folder.path, storage=storage)
     (backup,) = folder.backups("before-migration")
     restore(backup, tmp_path / "new", ADMINISTRATOR, storage=LOCAL)
-    with reading(open_clinic(tmp_path / "new").engine) as rows:
-        assert rows.exec_driver_sql("SELECT key, content FROM draft").all() == [("kept", b"x")]
+    restored = open_clinic(tmp_path / "new", storage=LOCAL)
+    assert draft_keys(engine) == draft_keys(restored.engine) == ["kept, migrated"]
+    assert drafts.load_draft(restored, NURSE, "kept, migrated") == b"x"
     os.utime(backup, (0, time() - 15 * 86400))
     open_clinic(folder.path, storage=storage)
     assert not backup.exists()
@@ -58,15 +68,15 @@ def test_no_backup_means_no_migration(old, monkeypatch):
     monkeypatch.setattr("woundtrack.records.archive.take_snapshot", full)
     with pytest.raises(DiskFullError):
         open_clinic(folder.path, storage=storage)
-    with reading(engine) as rows:
-        assert (revision_of(rows), list(folder.path.glob("backups/*"))) == ("0001", [])
+    assert (draft_keys(engine), list(folder.path.glob("backups/*"))) == (["kept"], [])
 
 
 def test_two_servers_starting_at_once_migrate_once(old):
-    folder, storage, _ = old
+    folder, storage, engine = old
     script = (
-        "from woundtrack.records.clinic import open_clinic\n"
-        f"print(flush=True); input(); open_clinic({str(folder.path)!r})"
+        "from woundtrack.records import clinic, migrating\n"
+        f"migrating.SCRIPTS = {str(migrating.SCRIPTS)!r}\n"
+        f"print(flush=True); input(); clinic.open_clinic({str(folder.path)!r})"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     environment = os.environ | services.environment_for(storage)
@@ -78,7 +88,7 @@ def test_two_servers_starting_at_once_migrate_once(old):
     for server in servers:
         os.write(server.stdin.fileno(), b"\n")
     assert [server.wait(60) for server in servers] == [0, 0]
-    assert len(folder.backups("before-migration")) == 1
+    assert (len(folder.backups("before-migration")), draft_keys(engine)) == (1, ["kept, migrated"])
 
 
 def test_newer_records_are_left_untouched(tmp_path):
