@@ -20,6 +20,7 @@ from starlette.middleware import Middleware
 from woundtrack.core.errors import InputError
 from woundtrack.core.photo_file import MAX_MEGABYTES
 from woundtrack.dashboard.logs import keep_data_out_of_logs
+from woundtrack.dashboard.predictions.background import clear_unfinished_runs, research_jobs
 from woundtrack.dashboard.session import BADGE_HEADER, serve_clinic
 from woundtrack.dashboard.signin import media, rules
 from woundtrack.dashboard.signin.door import Door
@@ -90,7 +91,8 @@ def run_server(door: Door) -> None:
         # No daemon: a thread that is cut off inside ONNX Runtime aborts the process.
         warming = Thread(target=_warm_models, args=(clinic,))
         warming.start()
-        yield
+        with research_jobs(clinic, door.is_demo):
+            yield
         warming.join()
 
     app = st.App(
@@ -100,6 +102,7 @@ def run_server(door: Door) -> None:
         middleware=[Middleware(Gate, door)],
         on_script_error=_show_refusal,
     )
+    clear_unfinished_runs(clinic)
     with serving(clinic.data_dir, site.port):
         app.run(config={**_CONFIG, **address})
 

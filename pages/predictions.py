@@ -10,14 +10,12 @@ from woundtrack.dashboard.predictions.overview import show_plots, show_scores
 from woundtrack.dashboard.predictions.starting import HOW_TO_ADD, show_jobs, start_form
 from woundtrack.dashboard.session import clinic
 from woundtrack.dashboard.text import plain
-from woundtrack.research.demo import start_demo_runs
 from woundtrack.research.score_tables import describe_run
 from woundtrack.research.workspace import Workspace
 
 VIEWS = {"gallery": show_gallery, "plots": show_plots, "scores": show_scores}
 
 workspace = Workspace(clinic().data_dir)
-start_demo_runs(workspace)
 add_styles()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Predictions")
@@ -27,12 +25,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container():
     awaited = [job.name for job in show_jobs()]
 runs, asked = workspace.runs, st.query_params.get("run")
+if asked and asked not in [*runs, *awaited]:
+    st.query_params.clear()
+    st.warning(
+        "That run is not here. One that is stopped, or cut off by a restart of the server, is not "
+        "kept, so start it again." + " Below is another." * bool(runs)
+    )
 if not (runs or awaited):
     st.info(f"No run yet. {HOW_TO_ADD}")
 elif runs and (asked in runs or asked not in awaited):
-    if asked and asked not in runs:
-        st.query_params.clear()
-        st.warning("That run is not here, so this is another.")
     run, second = choose_runs(runs)
     st.caption(
         plain("; beside it ".join(describe_run(one.metrics) for one in (run, second) if one))

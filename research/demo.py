@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from woundtrack.core.pipeline import open_models
-from woundtrack.records.folder import DEMO_NOTICE
 from woundtrack.research.dataset_index import GROUP, ID, INDEX, SPLIT, TEST, write_table
 from woundtrack.research.datasets import IMAGES, TISSUE, WOUND
 from woundtrack.research.evaluation import USUAL, Progress, Setup, cases_to_score, evaluate
-from woundtrack.research.jobs import list_jobs, start_job
+from woundtrack.research.jobs import start_run
 from woundtrack.research.masks import write_mask
 from woundtrack.research.new_folder import new_folder
 from woundtrack.research.workspace import Workspace
@@ -31,10 +30,10 @@ _CONDITIONS: dict[str, dict[str, Any]] = {
 
 
 def start_demo_runs(workspace: Workspace) -> None:
-    """In the background, if this is the demo's folder and it has no run."""
-    if (workspace.data_dir / DEMO_NOTICE).exists() and not (list_jobs() or workspace.runs):
-        for name in RUNS:
-            start_job(name, partial(_score, workspace, name))
+    """In the background, those that it lacks."""
+    for name, setup in RUNS.items():
+        if name not in workspace.runs:
+            start_run(workspace, name, partial(_score, workspace, setup))
 
 
 def draw_dataset(folder: Path, count: int, size: tuple[int, int] = (640, 480)) -> None:
@@ -60,6 +59,6 @@ def demo_dataset(workspace: Workspace) -> Path:
     return folder
 
 
-def _score(workspace: Workspace, name: str, progress: Progress) -> None:
+def _score(workspace: Workspace, setup: Setup, out: Path, progress: Progress) -> None:
     cases = cases_to_score([demo_dataset(workspace)], TEST)
-    evaluate(cases, open_models(), workspace.runs_dir / name, RUNS[name], progress=progress)
+    evaluate(cases, open_models(), out, setup, progress=progress)

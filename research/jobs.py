@@ -3,11 +3,14 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Lock, Thread
 
 from woundtrack.core.errors import InputError
 from woundtrack.research.datasets import Case
 from woundtrack.research.evaluation import Progress
+from woundtrack.research.new_folder import new_folder
+from woundtrack.research.workspace import Workspace
 
 _jobs: dict[str, "Job"] = {}
 _jobs_lock = Lock()
@@ -53,6 +56,24 @@ def start_job(name: str, work: Callable[[Progress], object]) -> None:
     Thread(target=_run, args=(job, work), daemon=True).start()
 
 
+def start_run(workspace: Workspace, name: str, score: Callable[[Path, Progress], object]) -> None:
+    """`score` fills a folder, which joins the workspace's runs only once it is whole."""
+
+    def work(progress: Progress) -> None:
+        with new_folder(workspace.runs_dir / name, workspace.unfinished_dir) as out:
+            score(out, progress)
+
+    start_job(name, work)
+
+
+def stop_jobs() -> None:
+    """Waits for the photo in hand: a thread cut off inside ONNX Runtime aborts the process."""
+    for job in list_jobs():
+        dismiss(job)
+    with _turn:
+        pass
+
+
 def dismiss(job: Job) -> None:
     """Stops it before its next photo. It then leaves no run."""
     job.is_stopped = True
@@ -64,7 +85,8 @@ def dismiss(job: Job) -> None:
 def _run(job: Job, work: Callable[[Progress], object]) -> None:
     try:
         with _turn:
-            work(job.track)
+            if not job.is_stopped:
+                work(job.track)
     except _StoppedError:
         pass
     except (InputError, OSError) as error:

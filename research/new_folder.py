@@ -18,11 +18,16 @@ def check_vacant(path: Path) -> None:
 
 
 @contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """Gives an empty folder to fill, which then becomes `path`. That must be absent or empty."""
+def new_folder(path: Path, scratch: Path | None = None) -> Iterator[Path]:
+    """Gives an empty folder to fill, which then becomes `path`. That must be absent or empty.
+
+    Until then it lies beside `path`, or in `scratch` on the same disk.
+    """
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as unfinished:
+    scratch = scratch or path.parent
+    for folder in (path.parent, scratch):
+        folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".unfinished-", dir=scratch) as unfinished:
         # One level down, where no listing of the parent takes it for finished.
         made = Path(unfinished, "new")
         made.mkdir()

@@ -26,6 +26,11 @@ class Workspace:
     def runs_dir(self) -> Path:
         return self.data_dir / "research" / "runs"
 
+    @property
+    def unfinished_dir(self) -> Path:
+        """Where a server writes its runs until they are whole."""
+        return self.data_dir / "research" / ".unfinished"
+
 
 def _folders_with(parent: Path, file_name: str) -> dict[str, Path]:
     return {file.parent.name: file.parent for file in sorted(parent.glob(f"*/{file_name}"))}

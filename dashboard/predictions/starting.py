@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, count
+from pathlib import Path
 
 import streamlit as st
 
@@ -11,7 +13,7 @@ from woundtrack.dashboard.text import plain
 from woundtrack.records.model_sets import list_model_sets, open_model_set
 from woundtrack.research.dataset_index import SPLIT, UNLABELLED, VAL, read_index
 from woundtrack.research.evaluation import USUAL, Progress, Setup, cases_to_score, evaluate
-from woundtrack.research.jobs import Job, dismiss, list_jobs, start_job
+from woundtrack.research.jobs import Job, dismiss, list_jobs, start_run
 from woundtrack.research.workspace import Workspace
 
 HOW_TO_ADD = (
@@ -48,11 +50,11 @@ def start_form(workspace: Workspace) -> None:
         words = [dataset, split, models, *[setup.lower()] * (_SETUPS[setup] != USUAL)]
         name = _unused(re.sub(r"\W+", "-", " ".join(words))[:80], workspace)
 
-        def work(progress: Progress) -> None:
-            cases, out = cases_to_score([datasets[dataset]], split), workspace.runs_dir / name
+        def score(out: Path, progress: Progress) -> None:
+            cases = cases_to_score([datasets[dataset]], split)
             evaluate(cases, open_model_set(served, models), out, _SETUPS[setup], progress=progress)
 
-        start_job(name, work)
+        start_run(workspace, name, score)
         st.query_params.from_dict({"run": name})
         st.rerun()
 
@@ -62,7 +64,7 @@ def show_jobs() -> list[Job]:
     for job in jobs:
         if job.failure:
             st.error(plain(job.failure), title=plain(f"{job.name} failed"))
-            st.button("Dismiss", key=f"dismiss-{job.name}", on_click=dismiss, args=[job])
+            st.button("Dismiss", key=f"dismiss-{job.name}", on_click=_dismiss, args=[job])
     if running := [job for job in jobs if not job.failure]:
         _watch(running)
     return jobs
@@ -73,13 +75,18 @@ def _watch(jobs: Sequence[Job]) -> None:
     if any(job.failure or job.is_stopped for job in jobs):
         st.rerun()
     for job in jobs:
-        count = f" photo {job.done + 1} of {job.total}" if job.total else ""
+        place = f" photo {job.done + 1} of {job.total}" if job.total else ""
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(job.done / (job.total or 1), plain(f"{job.name}: {job.stage}{count}"))
-            st.button("Stop", key=f"stop-{job.name}", on_click=dismiss, args=[job])
+            st.progress(job.done / (job.total or 1), plain(f"{job.name}: {job.stage}{place}"))
+            st.button("Stop", key=f"stop-{job.name}", on_click=_dismiss, args=[job])
+
+
+def _dismiss(job: Job) -> None:
+    dismiss(job)
+    if st.query_params.get("run") == job.name:
+        st.query_params.clear()
 
 
 def _unused(name: str, workspace: Workspace) -> str:
-    runs = workspace.runs
-    numbered = (f"{name}-{number}" for number in range(2, len(runs) + 2))
-    return next(one for one in (name, *numbered) if one not in runs)
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(one for one in names if not (workspace.runs_dir / one).exists())
