@@ -93,7 +93,7 @@ def charts_of(
     charts = []
     for wound in wanted:
         own = tuple(visit for visit in visits if visit.wound_id == wound.id)
-        course = course_of(wound, wounds, visits, ZoneInfo(settings.time_zone))
+        course = course_of(wound, wounds, closures, visits, ZoneInfo(settings.time_zone))
         chart = _chart(person, wound, own, course, settings, today)
         charts.append(replace(chart, closures=closures.get(wound.id, ())))
     return charts

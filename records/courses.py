@@ -5,11 +5,16 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from woundtrack.core.healing.course import Course, Forebear, Observation
+from woundtrack.records.closures import Closures
 from woundtrack.records.views import Visit, Wound
 
 
 def course_of(
-    wound: Wound, wounds: Sequence[Wound], visits: Sequence[Visit], zone: ZoneInfo
+    wound: Wound,
+    wounds: Sequence[Wound],
+    closures: Closures,
+    visits: Sequence[Visit],
+    zone: ZoneInfo,
 ) -> Course:
     """`wounds` are the patient's, and `visits` include those of all its `ancestry`."""
     own = [visit for visit in visits if visit.wound_id == wound.id]
@@ -20,14 +25,14 @@ def course_of(
         wound.details.wound_type,
         tuple(seen for visit in own if (seen := visit.observation)),
         wound.details.palliative,
-        wound.reopened_on,
-        max((day for day in merges if day), default=None),
+        tuple(end.reopened_on for end in closures.get(wound.id, ()) if end.reopened_on),
+        tuple(day for day in merges if day),
         tuple(
             Observation(visit.id, _day(visit, zone), visit.details.findings)
             for visit in own
             if not (visit.confirmed_at or visit.void_reason)
         ),
-        tuple(_forebears(wound, others, visits, zone)),
+        tuple(_forebears(wound, others, closures, visits, zone)),
     )
 
 
@@ -43,7 +48,11 @@ def _parents(wound: Wound, others: Sequence[Wound]) -> list[Wound]:
 
 
 def _forebears(
-    wound: Wound, others: Sequence[Wound], visits: Sequence[Visit], zone: ZoneInfo
+    wound: Wound,
+    others: Sequence[Wound],
+    closures: Closures,
+    visits: Sequence[Visit],
+    zone: ZoneInfo,
 ) -> Iterator[Forebear]:
     """Not those from before it last healed."""
     own = [visit for visit in visits if visit.wound_id == wound.id]
@@ -53,12 +62,12 @@ def _forebears(
             if day >= (wound.reopened_on or date.min):
                 # An earlier visit on the day of the merge saw only this wound's own side of it.
                 since = (v.id for v in own if (_day(v, zone), v.begun_at) > (day, at))
-                course = course_of(parent, others, visits, zone)
+                course = course_of(parent, others, closures, visits, zone)
                 yield Forebear(name, "merge", course, frozenset(since))
         elif not wound.reopened_on:
             # A whole that was reopened has gone its own way since.
             before = [v for v in visits if not v.counts or _day(v, zone) <= wound.opened_on]
-            course = course_of(parent, others, before, zone)
+            course = course_of(parent, others, closures, before, zone)
             yield Forebear(name, "split", course, frozenset(visit.id for visit in own))
 
 

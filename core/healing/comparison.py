@@ -85,10 +85,10 @@ def compare_visits(course: Course, one_id: str, other_id: str) -> Comparison:
     interruptions = {
         "debrided in between": any(seen.debrided for seen in course.observations[start:end]),
         **{
-            words: day is not None and earlier.day < day <= later.day
-            for words, day in (
-                ("healed and reopened in between", course.reopened_on),
-                ("merged with another wound in between", course.merged_on),
+            words: any(earlier.day < day <= later.day for day in days)
+            for words, days in (
+                ("healed and reopened in between", course.reopenings),
+                ("merged with another wound in between", course.merges),
             )
         },
     }

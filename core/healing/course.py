@@ -138,10 +138,10 @@ class Course:
     observations: tuple[Observation, ...]
     """The oldest first."""
     palliative: bool = False
-    reopened_on: date | None = None
-    """When it last broke down after healing. Earlier visits raise no concern."""
-    merged_on: date | None = None
-    """When it last took in another wound."""
+    reopenings: tuple[date, ...] = ()
+    """Each day on which it broke down after healing. Visits before the last raise no concern."""
+    merges: tuple[date, ...] = ()
+    """Each day on which it took in another wound."""
     drafts: tuple[Observation, ...] = ()
     """Unconfirmed visits. Their findings can raise a concern, but clear none."""
     forebears: tuple[Forebear, ...] = ()
@@ -149,7 +149,7 @@ class Course:
     @property
     def sizes_since(self) -> date:
         """Sizes before this day are of another wound, in effect."""
-        return max(self.reopened_on or date.min, self.merged_on or date.min)
+        return max((*self.reopenings, *self.merges), default=date.min)
 
     def target_pct(self, rules: Rules) -> float | None:
         return rules.target_pct(self.wound_type, self.palliative)

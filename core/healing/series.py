@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import auto
+from functools import partial
 
 from woundtrack.core.healing.course import Course, Observation, Rules, TracedFigures
 from woundtrack.core.healing.findings import Choice
@@ -36,8 +37,10 @@ class AreaPoint:
     area_cm2: float | None
     """Unknown, so a gap in the line, when the photo has no scale or shows no wound."""
     tracing: TracedFigures | None
-    stretch: int
-    """Points share a stretch when no debridement, merge or reopening lies between them."""
+    restarts: int
+    """Merges and reopenings so far. After each, sizes are of another wound, in effect."""
+    debridements: int
+    """So far."""
     is_baseline: bool = False
     changes: tuple[str, ...] = ()
     """Of model or scale method, since the last point with an area."""
@@ -47,6 +50,11 @@ class AreaPoint:
     """Positive is inward."""
     advance_since: date | None = None
     """The last earlier day with a whole area in this stretch."""
+
+    @property
+    def stretch(self) -> int:
+        """Points share a stretch when no debridement, merge or reopening lies between them."""
+        return self.restarts + self.debridements
 
     @property
     def at_least(self) -> bool:
@@ -142,7 +150,7 @@ def edge_advance_cm(earlier: TracedFigures | None, later: TracedFigures | None) 
 
 
 def area_series(course: Course, method: Method, rules: Rules) -> Series:
-    points = _with_trends(list(_points(course, method)), course.sizes_since)
+    points = _with_trends(_points(course, method))
     current = [point for point in points if point.day >= course.sizes_since]
     starts = [index for index, point in enumerate(current) if point.is_baseline]
     baselines = tuple(
@@ -156,18 +164,18 @@ def _points(course: Course, method: Method) -> Iterator[AreaPoint]:
     """`is_baseline` here marks where a person asked for one."""
     debridements, asked = 0, False
     for seen in course.observations:
-        restarts = sum(seen.day >= day for day in (course.reopened_on, course.merged_on) if day)
+        restarts = sum(seen.day >= day for day in (*course.reopenings, *course.merges))
+        at = partial(AreaPoint, seen.visit_id, seen.day)
         if method is Method.TRACED and (before := seen.before_debridement):
-            phase, stretch = Phase.BEFORE_DEBRIDEMENT, debridements + restarts
-            yield AreaPoint(seen.visit_id, seen.day, phase, before.area_cm2, before, stretch, asked)
+            phase = Phase.BEFORE_DEBRIDEMENT
+            yield at(phase, before.area_cm2, before, restarts, debridements, asked)
             asked = False
         debridements += seen.debrided
         asked = asked or seen.new_baseline
         area, tracing = _reading(seen, method)
         if area is not None or tracing:
             phase = Phase.AFTER_DEBRIDEMENT if seen.debrided else Phase.ROUTINE
-            stretch = debridements + restarts
-            yield AreaPoint(seen.visit_id, seen.day, phase, area, tracing, stretch, asked)
+            yield at(phase, area, tracing, restarts, debridements, asked)
             asked = False
 
 
@@ -177,12 +185,12 @@ def _reading(seen: Observation, method: Method) -> tuple[float | None, TracedFig
     return seen.tracing.area_cm2 if seen.tracing else None, seen.tracing
 
 
-def _with_trends(points: list[AreaPoint], sizes_since: date) -> list[AreaPoint]:
+def _with_trends(points: Iterator[AreaPoint]) -> list[AreaPoint]:
     done: list[AreaPoint] = []
     baseline_cm2: float | None = None
     last_sized: AreaPoint | None = None
     for point in points:
-        if point.is_baseline or (done and done[-1].day < sizes_since <= point.day):
+        if point.is_baseline or (done and done[-1].restarts != point.restarts):
             baseline_cm2 = None  # The next whole area takes its place.
         whole = point.whole_cm2
         point = replace(point, is_baseline=baseline_cm2 is None and bool(whole))

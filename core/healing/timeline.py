@@ -58,10 +58,9 @@ def phase_suffix(phase: Phase) -> str:
     return "" if phase is Phase.ROUTINE else f", {phase.label.lower()}"
 
 
-def lines_of(series: Series, sizes_since: date) -> tuple[Sequence[AreaPoint], Sequence[AreaPoint]]:
+def lines_of(series: Series) -> list[list[AreaPoint]]:
     """No line joins a wound to what it was before it reopened or merged."""
-    earlier = [point for point in series.points if point.day < sizes_since]
-    return earlier, series.points[len(earlier) :]
+    return [list(line) for _, line in groupby(series.points, lambda point: point.restarts)]
 
 
 def events_of(course: Course, traced: Series) -> dict[Event, Sequence[Dated]]:

@@ -52,7 +52,8 @@ class WarningSign(Generic[Value]):
 
 
 def _current(course: Course) -> list[Observation]:
-    return [seen for seen in course.observations if seen.day >= (course.reopened_on or date.min)]
+    since = max(course.reopenings, default=date.min)
+    return [seen for seen in course.observations if seen.day >= since]
 
 
 def _history(course: Course) -> list[Observation]:

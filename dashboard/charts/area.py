@@ -33,7 +33,7 @@ def area_figure(course: Course, progress: Progress) -> Spec:
     span, both = span_of(progress), (progress.traced, progress.ruler)
     events = list(_events(course, progress.traced))
     traces = [
-        *(trace for series in both for trace in series_traces(series, course.sizes_since)),
+        *(trace for series in both for trace in series_traces(series)),
         *(trace for series in both for trace in _references(series, span[1])),
         *events,
     ]
@@ -51,12 +51,12 @@ def area_figure(course: Course, progress: Progress) -> Spec:
     return {"data": traces, "layout": frame}
 
 
-def series_traces(series: Series, sizes_since: date, marker_size: int = 10) -> Iterator[Spec]:
+def series_traces(series: Series, marker_size: int = 10) -> Iterator[Spec]:
     """The line joins whole areas only, so an "at least" area never looks like healing."""
     colour, symbol = _LOOKS[series.method]
     name = series.method.noun.capitalize()
     marker = {"color": colour, "size": marker_size if len(series.points) < 40 else 6}
-    for points in lines_of(series, sizes_since):
+    for points in lines_of(series):
         if any(point.whole_cm2 is not None for point in points):
             yield _area_trace(name, points) | {
                 "y": [point.whole_cm2 for point in points],

@@ -36,7 +36,7 @@ def trend_glance(chart: WoundChart, palette: Palette) -> None:
 
 def glance_figure(chart: WoundChart, palette: Palette) -> Spec:
     progress, span = chart.progress, span_of(chart.progress, with_targets=False)
-    areas = series_traces(progress.leading, chart.course.sizes_since, marker_size=7)
+    areas = series_traces(progress.leading, marker_size=7)
     tissues = tissue_traces(progress.tissue, span, palette) if progress.tissue else []
     area_axis = value_axis(ticksuffix=" cm²", nticks=4, domain=[0.36 if tissues else 0, 1])
     frame: Spec = layout(span, 180, area_axis) | {"showlegend": False}

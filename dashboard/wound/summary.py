@@ -40,7 +40,7 @@ def show_standing(chart: WoundChart) -> None:
         label = f"{what}{day} awaits confirmation, and is not charted yet"
         st.html(anchor(routes.VISIT.url(visit=visit.id), label, "wt-aside"))
     replaced = wound.state in (WoundState.MERGED, WoundState.SPLIT)
-    if replaced or wound.split_from or chart.course.merged_on:
+    if replaced or wound.split_from or chart.course.merges:
         _link_relatives(wound)
 
 

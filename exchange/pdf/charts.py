@@ -1,7 +1,5 @@
 """The wound page's three charts, for paper."""
 
-from datetime import date
-
 from reportlab.graphics.charts.utils import find_good_grid
 from reportlab.lib.colors import HexColor
 
@@ -44,7 +42,7 @@ def area_chart(course: Course, progress: Progress, width: float, height: float) 
         for series in both:
             for baseline in series.baselines:
                 _draw_baseline(canvas, plot, series, baseline)
-            _draw_series(canvas, plot, series, course.sizes_since)
+            _draw_series(canvas, plot, series)
 
     entries = _entries(both[0]) | _entries(both[1]) | {str(e): _EVENT_MARKS[e] for e in events}
     return [key(entries, width), Sketch(width, height + _EVENT_ROW * len(events), paint)]
@@ -67,11 +65,11 @@ def _entries(series: Series) -> dict[str, Swatch]:
     return entries
 
 
-def _draw_series(canvas: Drawn, plot: Plot, series: Series, sizes_since: date) -> None:
+def _draw_series(canvas: Drawn, plot: Plot, series: Series) -> None:
     """The line joins whole areas only, so an "at least" area never looks like healing."""
     colour, shape = _LOOKS[series.method]
     with pen(canvas, colour, 1.2):
-        for points in lines_of(series, sizes_since):
+        for points in lines_of(series):
             plot.draw_line(canvas, [(point.day, point.whole_cm2) for point in points])
     for point in series.points:
         if point.area_cm2 is not None:

@@ -9,6 +9,7 @@ from woundtrack.core.healing.course import Course, Rules, TracedFigures
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.progress import progress_of
 from woundtrack.core.healing.push import push_score, size_points
+from woundtrack.core.healing.timeline import lines_of
 
 
 def concerns(*visits, kind=WoundType.OTHER, **more):
@@ -125,12 +126,25 @@ def test_debridement_is_never_growth_but_hides_none():
     assert kinds(seen(0, 8, debrided=True), seen(7, 10)) == ["growth"]
 
 
-@pytest.mark.parametrize("event", ["merged_on", "reopened_on"])
+@pytest.mark.parametrize("event", ["merges", "reopenings"])
 def test_sizes_start_afresh(event):
     visits = seen(0, 1, exposed_bone=True), seen(50, 8), seen(57, 6)
-    options = {event: START + timedelta(50)}
+    options = {event: (START + timedelta(50),)}
     assert [b.reduction_pct for b in progress(*visits, **options).traced.baselines] == [25]
-    assert kinds(*visits, **options) == ["exposed_bone"] * (event == "merged_on")
+    assert kinds(*visits, **options) == ["exposed_bone"] * (event == "merges")
+
+
+@pytest.mark.parametrize("events", [("reopenings", "reopenings"), ("merges", "reopenings")])
+def test_a_second_fresh_start_leaves_the_first_as_it_was(events):
+    visits = seen(0, 16), seen(50, 8), seen(57, 6), seen(99, 2)
+    options = {}
+    for event, day in zip(events, (50, 99), strict=True):
+        options[event] = (*options.get(event, ()), START + timedelta(day))
+    series = progress(*visits, **options).traced
+    assert [point.reduction_pct for point in series.points] == [None, None, 25, None]
+    assert [len(line) for line in lines_of(series)] == [1, 2, 1]
+    across = compare_visits(Course(WoundType.OTHER, visits, **options), "0", "50")
+    assert (across.edge_advance_cm, "in between" in across.sentence) == (None, True)
 
 
 def test_concerns_come_in_order_with_reasons():

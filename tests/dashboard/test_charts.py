@@ -59,7 +59,7 @@ def test_debridements_changes_of_model_and_the_first_baseline_are_marked():
 
 
 def test_no_line_joins_a_reopened_wound_to_the_one_that_healed():
-    traces = area(seen(0, 4), seen(7, 2), seen(60, 1), reopened_on=START + timedelta(60))["data"]
+    traces = area(seen(0, 4), seen(7, 2), seen(60, 1), reopenings=(START + timedelta(60),))["data"]
     assert [trace["y"] for trace in traces if trace["name"] == "Traced area"] == [[4, 2], [1]]
 
 

@@ -128,6 +128,16 @@ def test_reopening_starts_afresh_unless_it_undoes_the_end(clinic, wound, day, co
     assert [concern.kind for concern in chart(clinic, wound).concerns] == concerns
 
 
+def test_each_reopening_has_a_baseline_of_its_own(clinic, wound):
+    for day, side in ((90, 40), (60, 20)):
+        add_visit(clinic, wound, ago(day), side)
+        add_visit(clinic, wound, ago(day - 7), side // 2)
+        end_wound(clinic, NURSE, wound.id, WoundState.HEALED, ago(day - 14))
+        reopen_wound(clinic, NURSE, wound.id, ago(day - 30))
+    points = chart(clinic, wound).progress.traced.points
+    assert [point.reduction_pct for point in points] == [None, 75, None, 75]
+
+
 def test_a_merge_is_not_growth_and_can_be_undone(clinic):
     patient = add_patient(clinic)
     large, small = add_wound(clinic, patient), add_wound(clinic, patient)
