@@ -12,12 +12,12 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 from zipfile import ZipFile
 
+import chardet
 import openpyxl
 import xlrd
 from openpyxl.utils.escape import unescape
 
 from woundtrack.core.errors import InputError
-from woundtrack.exchange.sheets.code_pages import decode
 from woundtrack.exchange.sheets.headings import HEADER_WITHIN_ROWS, header_index
 from woundtrack.exchange.sheets.report import Answers, Question
 from woundtrack.exchange.sheets.writing import EXCEL_ROWS, unguarded
@@ -27,6 +27,7 @@ MAX_UNPACKED_MEGABYTES = 200
 MAX_ROWS = 50_000
 MAX_COLUMNS = 300
 
+_EXCELS_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NO_HEADER = (
     f"None of the first {HEADER_WITHIN_ROWS} rows holds the headings. One of them must be "
@@ -62,7 +63,8 @@ class Grid:
     rows: list[tuple[int, Sequence[Cell]]]
     """Those below the header that are not empty, each after its number."""
     separator: str | None = None
-    guessed_encoding: str | None = None
+    assumes_western: bool = False
+    """Excel's plain CSV is in its computer's code page, and does not say which."""
 
 
 def read_grid(content: bytes, answers: Answers) -> Grid:
@@ -81,15 +83,28 @@ def read_grid(content: bytes, answers: Answers) -> Grid:
             return _chosen({sheet.title: _xlsx_rows(sheet) for sheet in shown}, answers.sheet)
 
 
-def _csv(content: bytes, encoding: str | None) -> Grid:
-    text, guessed = decode(content, encoding)
+def _encoding_of(content: bytes) -> str:
+    found = chardet.detect(
+        content, max_bytes=len(content), include_encodings=_EXCELS_ENCODINGS, compat_names=False
+    )
+    if not found["encoding"]:
+        raise InputError("This is not a CSV or Excel file.")
+    return found["encoding"]
+
+
+def _csv(content: bytes, given: str | None) -> Grid:
+    encoding = given or _encoding_of(content)
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise InputError(f"This file cannot be read as {encoding}. Save it as CSV UTF-8.") from None
     for separator in ",;\t|":
         top: list[list[Cell]] = []
         with suppress(InputError):  # The right separator meets it again below.
             top.extend(islice(_csv_rows(text, separator), HEADER_WITHIN_ROWS))
         if (index := header_index(top)) is not None:
             rows = _below(index, _csv_rows(text, separator))
-            return Grid(index + 1, top[index], rows, separator, guessed)
+            return Grid(index + 1, top[index], rows, separator, encoding == "cp1252" and not given)
     raise InputError(_NO_HEADER)
 
 

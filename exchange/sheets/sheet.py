@@ -1,5 +1,6 @@
 """A file as rows of values, with every cell that cannot be read named."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -15,6 +16,10 @@ from woundtrack.exchange.sheets.grid import Cell, Grid, is_blank, read_grid
 from woundtrack.exchange.sheets.headings import Heading, heading_of, key_of
 from woundtrack.exchange.sheets.report import Answers, Question, Remark, Report, quoted
 from woundtrack.exchange.sheets.values import Values
+
+_TOTALS = ("total", "totals", "grandtotal")
+# What Windows-1252 makes of other encodings' letters: Íßêïò, JosÃ©, JosŽ, Mu¤oz, £ukasz.
+_GARBLED = re.compile("[À-ÿ]{3}|Ã[¡-¿]|[\u201a†‡\u02c6ŽŸ¢£¤¥¯¹¿]")
 
 
 @dataclass
@@ -47,13 +52,13 @@ def read_sheet(content: bytes, answers: Answers, today: date, with_visits: bool 
         return sheet
     if not grid.rows:
         raise InputError("There are no rows below the headings.")
-    # Reports repeat their headings on every page.
-    grid.rows[:] = [one for one in grid.rows if list(one[1]) != list(grid.header)]
+    _drop_report_furniture(sheet, grid)
     sheet.rows = [Row(number) for number, _ in grid.rows]
     headings = dict(_headings(sheet, grid, with_visits))
     sheet.has_faulty_heading = bool(sheet.report.errors)
     _check_widths(sheet, grid)
-    _note_encoding(sheet, grid)
+    if grid.assumes_western:
+        _show_accents(sheet, grid)
     numeric = (place for place, heading in headings.items() if heading.column.holds is float)
     texts = (text for place in numeric for text in _texts(_cells(grid, place)))
     amounts = AmountReader(texts, answers.decimal, grid.separator)
@@ -65,6 +70,15 @@ def read_sheet(content: bytes, answers: Answers, today: date, with_visits: bool 
             _check_not_half_converted(sheet, column, cells)
         _read_column(sheet, grid.header_row, CellReader(heading, amounts, days), cells)
     return sheet
+
+
+def _drop_report_furniture(sheet: Sheet, grid: Grid) -> None:
+    """Reports repeat their headings on every page, and end in totals."""
+    number, last = grid.rows[-1]
+    if key_of(next(shown(cell) for cell in last if not is_blank(cell))) in _TOTALS:
+        grid.rows.pop()
+        sheet.report.notices.append(Remark(number, "", "This row of totals is not imported."))
+    grid.rows[:] = [one for one in grid.rows if list(one[1]) != list(grid.header)]
 
 
 def _headings(sheet: Sheet, grid: Grid, with_visits: bool) -> Iterator[tuple[int, Heading]]:
@@ -124,15 +138,17 @@ def _check_widths(sheet: Sheet, grid: Grid) -> None:
             sheet.report.notices.append(Remark(number, "", words))
 
 
-def _note_encoding(sheet: Sheet, grid: Grid) -> None:
-    cells = ((number, shown(cell)) for number, row in grid.rows for cell in row)
-    unusual = ((number, text) for number, text in cells if not text.isascii())
-    if grid.guessed_encoding and (first := next(unusual, None)):
+def _show_accents(sheet: Sheet, grid: Grid) -> None:
+    """Only a person can tell Western Muñoz from Central European Muńoz."""
+    texts = ((number, shown(cell)) for number, row in grid.rows for cell in row)
+    accented = [(number, text) for number, text in texts if not text.isascii()]
+    garbled = [one for one in accented if _GARBLED.search(one[1])]
+    for number, text in (garbled or accented)[:1]:
         words = (
-            f"The file was read as {grid.guessed_encoding}. If {quoted(first[1])} is misspelt, "
-            "save it as CSV UTF-8."
+            f"This file is not Unicode, and as Windows-1252 it says {quoted(text)}. "
+            f"{'Save' if garbled else 'If that is misspelt, save'} it as CSV UTF-8."
         )
-        sheet.report.notices.append(Remark(first[0], "", words))
+        (sheet.report.errors if garbled else sheet.report.notices).append(Remark(number, "", words))
 
 
 def _check_not_half_converted(sheet: Sheet, column: Column, cells: Sequence[Cell]) -> None:

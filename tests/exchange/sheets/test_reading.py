@@ -46,6 +46,7 @@ SAME = {
     "decimal comma": as_csv({"Length (cm)": "2,5"}, separator=";"),
     "Unicode text": as_csv(separator="\t", encoding="utf-16"),
     "title and gaps": b"sep=,\r\nWound list, March\r\n\r\n" + as_csv() + b",,\r\n \r\n",
+    "totals": as_csv() + b"Total,,,,,,2.5,2",
     "headings": as_csv().replace(b"Record number", b" MRN ").replace(b"Length (cm)", b"LENGTH_CM"),
     "millimetres": as_csv(NO_RULER | {"Length (mm)": "25", "width in mm": "20"}),
     "units in cells": as_csv(NO_RULER | {"Length": "25 mm", "Width": "2cm"}),
@@ -70,7 +71,8 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(content):
         ("O’Brien", "cp1252"),
         ("Muñoz", "cp1252"),
         ("Sørensen", "cp1252"),
-        ("Иванов", "cp1251"),
+        ("Conceição", "cp1252"),
+        ("Œuvray", "cp1252"),
     ],
 )
 def test_excels_encodings_are_read_and_named(name, encoding):
@@ -80,15 +82,21 @@ def test_excels_encodings_are_read_and_named(name, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("José", "mac-roman"), ("Müller", "mac-roman"), ("Muñoz", "cp850"), ("Νίκος", "cp1253")],
+    "content",
+    [
+        as_csv({"Family name": "José"}, encoding="mac-roman"),
+        as_csv({"Family name": "Müller"}, encoding="mac-roman"),
+        as_csv({"Family name": "Muñoz"}, encoding="cp850"),
+        as_csv({"Family name": "Łukasz"}, encoding="cp1250"),
+        as_csv({"Family name": "Иванов"}, encoding="cp1251"),
+        as_csv({"Family name": "Νίκος"}, encoding="cp1253"),
+        as_csv({"Family name": "José", "Notes": "?"}).replace(b"?", b"\xb0"),
+    ],
+    ids=["Mac", "Mac too", "DOS", "Polish", "Cyrillic", "Greek", "mixed"],
 )
-def test_a_guess_that_misspells_a_name_is_asked_about(name, encoding):
-    sheet = read(as_csv({"Family name": name}, encoding=encoding))
-    if question := sheet.report.questions.get("encoding"):
-        assert name in question.choices[encoding]
-    else:
-        assert sheet.rows[0].parts[Part.PATIENT]["family_name"] == name
+def test_another_encoding_is_refused_with_its_cause(content):
+    [error] = read(content).report.errors
+    assert (error.row, "not Unicode" in error.words) == (2, True)
 
 
 def test_an_encoding_can_be_given():
