@@ -21,6 +21,9 @@ class Size(NamedTuple):
     width: int
     height: int
 
+    def scaled(self, zoom: float) -> "Size":
+        return Size(*(max(1, round(side * zoom)) for side in self))
+
 
 class Box(NamedTuple):
     """Whole pixels. `right` and `bottom` are the first column and row outside it."""

@@ -61,7 +61,7 @@ class Photo:
     def overview(self, longest_side: int) -> Pixels:
         """The whole photo, never enlarged."""
         scale = min(1, longest_side / max(self.size))
-        return self.view(Size(*(max(1, round(side * scale)) for side in self.size)))
+        return self.view(self.size.scaled(scale))
 
 
 def open_photo(source: PhotoSource, name: str | None = None) -> Photo:

@@ -56,7 +56,7 @@ def wound_crops(
         edited = bool(((labels != proposed.to_array(box)) & ((doubtful == 0) | (labels > 0))).any())
 
         zoom = min(1, LONGEST_SIDE / max(box.size))
-        size = Size(*(max(1, round(side * zoom)) for side in box.size))
+        size = box.size.scaled(zoom)
         labels, reach = resized(labels, size), margin * zoom
         pixels = correct_colour(photo.view(size, box), gain)
         cards = _covered(markers.footprints, box, zoom, size)

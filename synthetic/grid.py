@@ -24,7 +24,7 @@ class Grid:
     @classmethod
     def over(cls, camera: Camera, box: Box, most_samples: float = np.inf) -> "Grid":
         shrink = min(1.0, (most_samples / box.area) ** 0.5)
-        return cls(camera, box, Size(*(max(1, round(side * shrink)) for side in box.size)))
+        return cls(camera, box, box.size.scaled(shrink))
 
     @cached_property
     def _to_cm(self) -> Floats:

@@ -9,7 +9,7 @@ import io
 from PIL import Image
 
 from woundtrack.core.errors import InputError
-from woundtrack.core.geometry import Box, Size
+from woundtrack.core.geometry import Box
 from woundtrack.core.photo import Photo
 
 LONGEST_SIDE = 1600
@@ -20,7 +20,7 @@ def picture(photo: Photo, box: Box) -> dict[str, object]:
     if not box.area:
         raise InputError("That part lies outside the photo.")
     reduction = min(1, LONGEST_SIDE / max(box.size))
-    size = Size(*(max(1, round(side * reduction)) for side in box.size))
+    size = box.size.scaled(reduction)
     jpeg = io.BytesIO()
     # Tissue is told by colour, so colour keeps its full resolution.
     Image.fromarray(photo.view(size, box)).save(jpeg, "JPEG", quality=88, subsampling=0)

@@ -37,8 +37,7 @@ class CloseUp:
 
     @property
     def size(self) -> Size:
-        zoom = self.longest_side / max(self.box.size)
-        return Size(*(max(1, round(side * zoom)) for side in self.box.size))
+        return self.box.size.scaled(self.longest_side / max(self.box.size))
 
     def shaded(self, region: Region, pixels: Pixels | None = None) -> Pixels:
         """Over `pixels` in grey, so that no colour of the wound reads as a count."""
