@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(abspath $(VENV))/bin
+BIN := $(VENV)/bin
 FOLDERS := cli core dashboard exchange models pages records research synthetic
 BENCHMARKS ?= speed pages area sheets reports outcomes audit evaluation agreement
 
@@ -15,8 +15,8 @@ test: $(VENV)/.all chromium
 lint: $(VENV)/.all build/src/woundtrack
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	cd build/src && $(BIN)/mypy --config-file ../../pyproject.toml -p woundtrack
-	cd build/src && $(BIN)/lint-imports --config ../../pyproject.toml
+	cd build/src && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml -p woundtrack
+	cd build/src && "$(abspath $(BIN))/lint-imports" --config ../../pyproject.toml
 
 bench: $(VENV)/.all chromium
 	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
@@ -26,14 +26,16 @@ chromium: $(VENV)/.all
 	if [ "$$(id -u)" = 0 ] && command -v apt-get; then apt-get update && apt-get install -y chromium; \
 	else $(BIN)/playwright install chromium; fi
 
-$(BIN)/python:
+# pip comes last, so an environment that failed halfway is made again.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Name Python 3.11 or later, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.app: pyproject.toml | $(BIN)/python
+$(VENV)/.app: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet -e .
 	touch $@
 
-$(VENV)/.all: pyproject.toml requirements.txt | $(BIN)/python
+$(VENV)/.all: pyproject.toml requirements.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet -r requirements.txt -e .
 	touch $@ $(VENV)/.app
 

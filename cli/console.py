@@ -28,7 +28,10 @@ def one_line_errors() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        complain(error)
+        if isinstance(error, OSError) and error.filename:
+            complain(f"{error.filename2 or error.filename}: {error.strerror}")
+        else:
+            complain(error)
         raise typer.Exit(1) from error
 
 

@@ -110,4 +110,6 @@ class FilesDownError(StorageError, MissingFileError):
 
 class NoClinicError(InputError):
     def __init__(self, folder: object) -> None:
-        super().__init__(f"There is no clinic in {folder}. Check the folder's name.")
+        super().__init__(
+            f"There is no clinic in {folder}. Check the folder's name, or run woundtrack serve."
+        )
