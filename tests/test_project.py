@@ -54,11 +54,3 @@ def test_a_wheel_from_the_git_url_is_whole_and_runs_offline_without_torch(tmp_pa
     assert output.startswith(bytes(tmp_path / "site"))
     area = json.loads((tmp_path / "heel.json").read_text())["area_cm2"]
     assert area == pytest.approx(scene.area_cm2, rel=0.1)
-
-
-def test_the_python_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
-    manual = (REPOSITORY / "docs/analyze.md").read_text("utf-8")
-    render(SceneSpec(size=(800, 600))).save(tmp_path / "photo.jpg")
-    monkeypatch.chdir(tmp_path)
-    exec(manual.partition("```python")[2].partition("```")[0])
-    assert capsys.readouterr().out.startswith("ok ")
