@@ -50,6 +50,7 @@ def sqlite_engine(path: Path, is_scratch: bool = False) -> Engine:
     )
     # No WAL: it can corrupt before SQLite 3.51.3, and fails on network drives.
     pragmas = ["foreign_keys=ON", "journal_mode=TRUNCATE", "synchronous=FULL", "secure_delete=ON"]
+    pragmas.append("fullfsync=ON")  # On macOS, a plain sync stops at the drive's cache.
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
