@@ -1,6 +1,7 @@
 """What every browser test needs: Chromium, a server on loopback, and real input events."""
 
 import http.client
+import json
 import os
 import shutil
 import socket
@@ -67,10 +68,19 @@ def new_page(browser: Browser, width: int = 1440, height: int = 900, **options) 
     size = {"width": width, "height": height}
     with browser.new_context(viewport=size, has_touch=True, **options) as tabs:
         tabs.set_default_timeout(PATIENCE_SECONDS * 1000)
+        tabs.add_init_script(path=Path(__file__).with_name("settling.js"))
         page, errors = tabs.new_page(), []
         page.on("pageerror", lambda error: errors.append(error.stack))
         yield page
         assert not errors
+
+
+def settle(page: Page) -> list[str]:
+    """Wait until all that was clicked, typed or uploaded is sent, and every run for it is drawn.
+
+    Gives the toasts seen since the last click.
+    """
+    return json.loads(page.wait_for_function("() => whenSettled()").json_value())
 
 
 def streamlit_command(script: Path) -> list[str]:

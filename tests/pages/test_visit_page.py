@@ -151,7 +151,8 @@ def test_photos_that_are_bad_filed_elsewhere_or_after_debridement(nurse, page, c
     nurse.upload(b"not a photo")
     nurse.sees("This file")
     page.evaluate("sockets.at(-1).close()")  # as when a tablet opens its camera
-    nurse.upload(content)
+    file = {"name": "IMG_0001.jpg", "mimeType": "image/jpeg", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)  # with no wait for the connection
     nurse.sees("already filed under another patient: Elsewhere")
     roles = [photo.role for photo in stored(clinic, visit).photos]
     assert roles == [PhotoRole.BEFORE_DEBRIDEMENT, PhotoRole.AFTER_DEBRIDEMENT]
