@@ -67,7 +67,8 @@ def demo(
     from woundtrack.dashboard.signin.door import Door
     from woundtrack.dashboard.site import Site
     from woundtrack.records.account_setup import check_open_to_visitors
-    from woundtrack.records.clinic import default_data_dir, open_clinic
+    from woundtrack.records.clinic import open_clinic
+    from woundtrack.records.folder import default_data_dir
     from woundtrack.synthetic.demo import prepare_demo
 
     folder = data or default_data_dir().with_name("demo")

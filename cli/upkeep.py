@@ -73,14 +73,12 @@ def verify(
     from woundtrack.records import verify as verifying
     from woundtrack.records.access import system_actor
     from woundtrack.records.clinic import open_clinic
-    from woundtrack.records.restore import REPAIR
 
     with one_line_errors():
         clinic = open_clinic(data, create=False)
         verdict = verifying.verify(clinic)
-        _fail_on(
-            verdict.damage, f"The clinic is damaged. {REPAIR} For the rest, see docs/backup.md."
-        )
+        advice = f"The clinic is damaged. {verifying.REPAIR} For the rest, see docs/backup.md."
+        _fail_on(verdict.damage, advice)
         typer.echo(f"No damage in {verdict.row_count:,} rows and {_files(verdict.file_count)}.")
         if verdict.strays and tidy:
             verifying.remove_strays(clinic, system_actor(), verdict)

@@ -45,7 +45,7 @@ class Actor:
         return right in _RIGHTS[self.role]
 
     def require(self, right: Right) -> None:
-        """For work that comes before `audited`, which checks for itself."""
+        """`audited` does this, so call it only for work that comes before that."""
         if not self.may(right):
             raise NotAllowedError
 

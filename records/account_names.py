@@ -5,15 +5,13 @@ import unicodedata
 from hashlib import sha256
 
 from woundtrack.records.errors import InvalidError
+from woundtrack.records.matching import PLAIN_LETTERS
 
 MAX_NAME_LENGTH = 50
 
 # One alphabet, since others hold letters that look the same. No brackets: they mark the actors
 # that have no account.
 _ALLOWED = re.compile(r"[a-z0-9][a-z0-9 .'’@_-]+")
-_PLAIN_LETTERS = str.maketrans(
-    {"æ": "ae", "ð": "d", "đ": "d", "\u0131": "i", "ł": "l", "ø": "o", "œ": "oe", "þ": "th"}
-)
 _LOOKALIKES = str.maketrans("01i", "oll", " .'’@_-")
 
 
@@ -39,4 +37,4 @@ def name_digest(typed: str) -> str:
 
 def _unaccented(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).casefold()
-    return re.sub(r"[\u0300-\u036f]", "", letters).translate(_PLAIN_LETTERS)
+    return re.sub(r"[\u0300-\u036f]", "", letters).translate(PLAIN_LETTERS)

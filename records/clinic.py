@@ -17,7 +17,6 @@ from woundtrack.records.disk import tend_reserve
 from woundtrack.records.errors import DatabaseDamagedError, NoClinicError, StorageError
 from woundtrack.records.files import FileStore, FolderStore, S3Store
 from woundtrack.records.folder import BEFORE_MIGRATION, FILES, MIGRATION_BACKUP_LIFE, DataFolder
-from woundtrack.records.folder import default_data_dir as default_data_dir
 from woundtrack.records.inputs import ClinicSettings
 from woundtrack.records.migrating import known_revisions, revision_of, upgrade
 from woundtrack.records.named_files import remove_discarded

@@ -1,26 +1,22 @@
-"""One patient's results on their way out, and what has changed since they first left."""
+"""One patient's results on their way out."""
 
-import json
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
-from sqlmodel import col, or_, select
+from sqlmodel import col, select
 
 from woundtrack.core.errors import InputError
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.files import FileStore
-from woundtrack.records.inputs import Correction, VisitDetails
+from woundtrack.records.inputs import Correction
 from woundtrack.records.matching import record_key
 from woundtrack.records.photo_views import FiledPhoto
 from woundtrack.records.revisions import correction_of
 from woundtrack.records.tables import (
     AuditRow,
-    ChangeRow,
     PatientRow,
     PhotoRow,
     RevisionRow,
@@ -28,9 +24,7 @@ from woundtrack.records.tables import (
     WoundRow,
 )
 from woundtrack.records.transaction import Transaction, audited
-from woundtrack.records.views import Patient, PatientChart, Visit, VisitChart
-
-_MOVED = "move visit"
+from woundtrack.records.views import Patient, PatientChart, VisitChart
 
 
 @dataclass(frozen=True)
@@ -112,51 +106,3 @@ def export_photos(
             for photo, revision in tx.session.exec(rows).all()
             if revision.number == numbers[photo.id]
         }
-
-
-@dataclass(frozen=True)
-class Stale:
-    """What a receiver of earlier exports may hold in an older form."""
-
-    wound_ids: frozenset[str]
-    visits: Mapping[str, frozenset[VisitDetails]]
-    """By id, all the details that each has had while confirmed."""
-
-
-def stale_since_export(clinic: Clinic, actor: Actor, action: str, chart: PatientChart) -> Stale:
-    """Whatever changed after the patient first left under `action`. Call it after their export.
-
-    A visit that was moved may have left with another patient, so it always counts.
-    """
-    patient_id, wound_ids = chart.patient.id, [one.wound.id for one in chart.wounds]
-    visits = [visit for one in chart.wounds for visit in one.all_visits if visit.confirmed_at]
-    photo_ids = [photo.id for visit in visits for photo in (*visit.photos, *visit.voided_photos)]
-    left = select(AuditRow.at).where(AuditRow.patient_id == patient_id, AuditRow.action == action)
-    with audited(clinic, actor, "view patient history") as tx:
-        tx.get(PatientRow, patient_id)
-        since = tx.session.exec(left.order_by(col(AuditRow.id)).limit(1)).one()
-        ids = [patient_id, *wound_ids, *(visit.id for visit in visits), *photo_ids]
-        changes = select(ChangeRow.subject_id).where(
-            col(ChangeRow.subject_id).in_(ids),
-            or_(ChangeRow.saved_at >= since, ChangeRow.action == _MOVED),
-        )
-        changed = set(tx.session.exec(changes))
-        if patient_id in changed:
-            changed.update(wound_ids)
-        stale = [visit.id for visit in visits if _has_changed(visit, changed, since)]
-        return Stale(frozenset(changed.intersection(wound_ids)), _confirmed_details(tx, stale))
-
-
-def _has_changed(visit: Visit, changed: set[str], since: datetime) -> bool:
-    return bool({visit.id, visit.wound_id} & changed) or any(
-        photo.id in changed or photo.latest.saved_at >= since
-        for photo in (*visit.photos, *visit.voided_photos)
-    )
-
-
-def _confirmed_details(tx: Transaction, visit_ids: list[str]) -> dict[str, frozenset[VisitDetails]]:
-    found = defaultdict(set)
-    for row in tx.session.exec(select(ChangeRow).where(col(ChangeRow.subject_id).in_(visit_ids))):
-        if (snapshot := json.loads(row.snapshot))["confirmed_at"]:
-            found[row.subject_id].add(VisitDetails.model_validate(snapshot["details"]))
-    return {visit_id: frozenset(details) for visit_id, details in found.items()}

@@ -3,8 +3,8 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 
@@ -50,6 +50,14 @@ class FileStore(ABC):
             raise
         except MissingFileError:
             return None
+
+    def those_readable(self, checksums: Iterable[tuple[str, str]]) -> dict[str, bytes]:
+        """By the key before each checksum. A list of thumbnails gets by without the rest."""
+        found = {}
+        for key, checksum in checksums:
+            with suppress(MissingFileError):
+                found[key] = self.get(checksum)
+        return found
 
     @abstractmethod
     def has(self, checksum: str) -> bool:

@@ -14,7 +14,7 @@ from woundtrack.records.filings import check_counted_once
 from woundtrack.records.inbox_tables import InboxRow
 from woundtrack.records.inputs import WoundState
 from woundtrack.records.patients import index_patient
-from woundtrack.records.photos import make_way_for, undo_making_way
+from woundtrack.records.photo_roles import make_way_for, undo_making_way
 from woundtrack.records.rating_tables import RatingRow, RoundRow
 from woundtrack.records.tables import (
     ChangeRow,

@@ -1,7 +1,6 @@
 """Photos that wait for a wound. `inbox_filing` assigns them, and `inbox_queue` lists them then."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
 
@@ -16,7 +15,6 @@ from woundtrack.models.model_set import ModelSet
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.dates import check_day
-from woundtrack.records.errors import MissingFileError
 from woundtrack.records.files import checksum_of
 from woundtrack.records.filings import holders
 from woundtrack.records.inbox_queue import (
@@ -116,11 +114,7 @@ def read_inbox_thumbnails(clinic: Clinic, actor: Actor, ids: Collection[str]) ->
     with audited(clinic, actor, "view inbox thumbnails") as tx:
         wanted = select(InboxRow.id, InboxRow.thumbnail_file).where(col(InboxRow.id).in_(ids))
         rows = tx.session.exec(wanted).all()
-    thumbnails = {}
-    for photo_id, checksum in rows:
-        with suppress(MissingFileError):
-            thumbnails[photo_id] = clinic.files.get(checksum)
-    return thumbnails
+    return clinic.files.those_readable(rows)
 
 
 def set_days(clinic: Clinic, actor: Actor, days: Mapping[str, date]) -> None:

@@ -14,7 +14,8 @@ from woundtrack.records.access import Actor
 from woundtrack.records.charts import view_of
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.inbox_tables import InboxRow
-from woundtrack.records.photos import day_taken, undo_making_way
+from woundtrack.records.photo_roles import undo_making_way
+from woundtrack.records.photos import day_taken
 from woundtrack.records.sightings import note_listed
 from woundtrack.records.tables import PatientRow, PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited

@@ -4,7 +4,7 @@ import unicodedata
 from difflib import SequenceMatcher
 
 # Letters that Unicode does not split into a base and an accent.
-_PLAIN = str.maketrans(
+PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
 _ALIKE_RATIO = 0.8
@@ -12,7 +12,9 @@ _ALIKE_RATIO = 0.8
 
 def words_of(text: str) -> list[str]:
     """Without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN).replace("-", " ")
+    letters = (
+        unicodedata.normalize("NFKD", text).casefold().translate(PLAIN_LETTERS).replace("-", " ")
+    )
     return "".join(c for c in letters if c.isalnum() or c.isspace()).split()
 
 

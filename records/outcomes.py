@@ -11,6 +11,7 @@ from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.healing.outcomes import Outcomes, Period, outcomes_of
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
+from woundtrack.records.database import reading
 from woundtrack.records.outcome_tables import CorrectionRow, OutcomeRow
 from woundtrack.records.transaction import audited
 
@@ -31,7 +32,7 @@ def get_outcomes(
     if wound_type:
         edits = edits.where(col(CorrectionRow.wound_type) == wound_type)
     # Apart from the audit row, so that the write lock is free meanwhile.
-    with clinic.engine.execution_options(read_only=True).connect() as connection:
+    with reading(clinic.engine) as connection:
         by_patient = connection.scalars(select(col(OutcomeRow.episodes))).all()
         by_model = connection.execute(edits.group_by(version).order_by(version)).all()
     return outcomes_of(

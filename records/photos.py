@@ -1,8 +1,6 @@
 """Filing photos, and reading them back."""
 
-import json
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from io import BytesIO
@@ -17,11 +15,10 @@ from woundtrack.core.labels import LabelMap
 from woundtrack.core.photo import Photo, open_photo
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.errors import MissingFileError
 from woundtrack.records.files import FileStore, checksum_of
 from woundtrack.records.filings import check_counted_once, holders
 from woundtrack.records.inputs import Correction, PhotoRole, VisitDetails
-from woundtrack.records.photo_views import are_rivals
+from woundtrack.records.photo_roles import give_role, make_way_for, reinstate, standing_photos
 from woundtrack.records.revisions import Prepared, append, prepare
 from woundtrack.records.sightings import note_listed
 from woundtrack.records.tables import PhotoRow, VisitRow, WoundRow
@@ -106,7 +103,9 @@ def file_photo(
     """
     draft_visit(tx, visit_id, wound_id, VisitDetails())
     visit = tx.editable(VisitRow, visit_id)
-    repeated = any(row.original_file == photo.original_file for row in _photo_rows(tx, visit_id))
+    repeated = any(
+        row.original_file == photo.original_file for row in standing_photos(tx, visit_id)
+    )
     if not (tx.existing(PhotoRow, photo_id, visit_id=visit_id) or repeated):
         row = PhotoRow(
             id=photo_id,
@@ -130,9 +129,9 @@ def set_role(clinic: Clinic, actor: Actor, photo_id: str, role: PhotoRole) -> Vi
     with audited(clinic, actor, "set photo role") as tx:
         row = tx.editable(PhotoRow, photo_id)
         if row.role is not role:
-            _give_role(tx, row, role)
+            give_role(tx, row, role)
             make_way_for(tx, row)
-            _reinstate(tx, row.visit_id)
+            reinstate(tx, row.visit_id)
             check_counted_once(tx, row)
         return tx.visit(tx.get(VisitRow, row.visit_id))
 
@@ -160,11 +159,7 @@ def read_thumbnails(clinic: Clinic, actor: Actor, photo_ids: Iterable[str]) -> d
             .where(col(PhotoRow.id).in_(list(photo_ids)))
         ).all()
         note_listed(tx, (patient_id for *_, patient_id in rows))
-    thumbnails = {}
-    for photo_id, checksum, _ in rows:
-        with suppress(MissingFileError):
-            thumbnails[photo_id] = clinic.files.get(checksum)
-    return thumbnails
+    return clinic.files.those_readable((photo_id, checksum) for photo_id, checksum, _ in rows)
 
 
 def filed_elsewhere(clinic: Clinic, actor: Actor, photo: bytes | str) -> tuple[Filing, ...]:
@@ -178,50 +173,6 @@ def filed_elsewhere(clinic: Clinic, actor: Actor, photo: bytes | str) -> tuple[F
         others = tuple(one for _, one in holders(tx, checksum) if one.visit_id != own_visit_id)
         note_listed(tx, (one.patient.id for one in others))
         return others
-
-
-def make_way_for(tx: Transaction, photo: PhotoRow) -> None:
-    """Keep to one measured photo a visit, or one before and one after debridement."""
-    if photo.role is PhotoRole.EXTRA:
-        return
-    before, after = PhotoRole.BEFORE_DEBRIDEMENT, PhotoRole.AFTER_DEBRIDEMENT
-    partner = {before: after, after: before}.get(photo.role)
-    for other in _photo_rows(tx, photo.visit_id):
-        if other.id == photo.id or not are_rivals(photo.role, other.role):
-            continue
-        if partner and other.role is PhotoRole.MEASURED:
-            _give_role(tx, other, partner)
-        else:
-            _give_role(tx, other, PhotoRole.EXTRA, displaced_from=other.role)
-
-
-def undo_making_way(tx: Transaction, photo: PhotoRow) -> None:
-    """Give back the roles that filing this photo took, unless either has changed since."""
-    for other in _photo_rows(tx, photo.visit_id) if len(tx.changes(photo)) == 1 else ():
-        *earlier, last = tx.changes(other)
-        if earlier and last.saved_at == photo.added_at:
-            _give_role(tx, other, PhotoRole(json.loads(earlier[-1].snapshot)["role"]))
-    _reinstate(tx, photo.visit_id)
-
-
-def _reinstate(tx: Transaction, visit_id: str) -> None:
-    """A displaced photo takes its role back once nothing is left to replace it."""
-    rows = sorted(_photo_rows(tx, visit_id), key=lambda row: row.added_at, reverse=True)
-    for row in rows:
-        if (role := row.displaced_from) and not any(are_rivals(role, one.role) for one in rows):
-            _give_role(tx, row, role)
-
-
-def _give_role(
-    tx: Transaction, row: PhotoRow, role: PhotoRole, displaced_from: PhotoRole | None = None
-) -> None:
-    row.role, row.displaced_from = role, displaced_from
-    tx.save(row, role.label)
-
-
-def _photo_rows(tx: Transaction, visit_id: str) -> list[PhotoRow]:
-    rows = tx.session.exec(select(PhotoRow).where(PhotoRow.visit_id == visit_id))
-    return [row for row in rows if not row.void_reason]
 
 
 def day_taken(tx: Transaction, taken_at: datetime | None) -> date | None:

@@ -1,21 +1,20 @@
 """Rating the photos of a research data set, blind to the other raters."""
 
-import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
 from sqlalchemy import ColumnElement, func
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Box, Size
-from woundtrack.core.labels import LabelMap, Tissue
+from woundtrack.core.labels import LabelMap
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import NotFoundError
 from woundtrack.records.files import FileStore
+from woundtrack.records.label_files import get_labels, put_labels, storable
 from woundtrack.records.rating_tables import Kind, RatingRow, RoundRow, SeenRow
 from woundtrack.records.transaction import Transaction, audited
 
@@ -44,8 +43,7 @@ class StoredLabels:
     files: FileStore = field(compare=False, repr=False)
 
     def labels(self) -> LabelMap:
-        values = np.frombuffer(zlib.decompress(self.files.get(self.checksum)), np.uint8)
-        return LabelMap(self.size, self.box, values.reshape(self.box.size[::-1]))
+        return get_labels(self.files, self.checksum, self.size, self.box)
 
 
 @dataclass(frozen=True)
@@ -229,9 +227,7 @@ def _check_not_withheld(tx: Transaction, row: RoundRow, photo_names: Collection[
 def _append(tx: Transaction, row: RoundRow, photo_name: str, kind: Kind, labels: LabelMap) -> None:
     if photo_name not in row.checksums:
         raise NotFoundError("photo in this round")
-    labels = labels.trimmed() if labels.values.any() else LabelMap.empty(labels.photo_size)
-    if labels.values.max(initial=0) > max(Tissue):
-        raise InputError("These labels name an unknown tissue.")
+    labels = storable(labels)
     tx.session.add(
         RatingRow(
             round_id=row.id,
@@ -239,7 +235,7 @@ def _append(tx: Transaction, row: RoundRow, photo_name: str, kind: Kind, labels:
             kind=kind,
             size=labels.photo_size,
             box=labels.box,
-            labels_file=tx.files.put(zlib.compress(labels.values.tobytes(), level=1)),
+            labels_file=put_labels(tx.files, labels),
             saved_by=tx.actor.name,
             saved_at=tx.now,
         )

@@ -1,5 +1,6 @@
 """Bringing a backup into any storage: all of its rows or none, and over nothing unasked."""
 
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,7 +9,7 @@ from sqlalchemy import Connection, Engine, insert, select
 
 from woundtrack.core.errors import InputError
 from woundtrack.records.access import Actor, Right
-from woundtrack.records.archive import checksum_at, files_under, keep_rows
+from woundtrack.records.archive import Checksums, checksum_at, files_under, keep_rows
 from woundtrack.records.clinic import Clinic, engine_of, files_of
 from woundtrack.records.database import reading
 from woundtrack.records.disk import sync_folders
@@ -16,7 +17,7 @@ from woundtrack.records.errors import DatabaseDamagedError, NewerRecordsError
 from woundtrack.records.files import FileStore
 from woundtrack.records.folder import BEFORE_RESTORE, DATABASE, MODELS, DataFolder, scratch_in
 from woundtrack.records.migrating import VERSION_TABLE, revision_of, tables_of, upgrade
-from woundtrack.records.named_files import is_named, named_checksums, unnamed
+from woundtrack.records.named_files import is_named, named_checksums
 from woundtrack.records.schema import METADATA
 from woundtrack.records.serving import is_served
 from woundtrack.records.snapshots import copy_rows, faults_of, opened
@@ -24,8 +25,7 @@ from woundtrack.records.storage import Storage
 from woundtrack.records.tables import AuditRow
 from woundtrack.records.transaction import audited
 from woundtrack.records.unpacking import stored_files, unpack_and_check
-
-REPAIR = "To put back lost photos and change no record, run woundtrack restore FILE --files-only."
+from woundtrack.records.verify import REPAIR
 
 _PASSING = ("sign_in", "setup_link", "attempt")
 """Tables that are not restored, or a sign-in that has since ended would work again."""
@@ -67,9 +67,7 @@ def restore(
             engine = engine_of(folder, storage)
             try:
                 kept = _make_ready(engine, folder, replace)
-                for checksum, content in stored_files(path):
-                    if not unnamed(rows, [checksum]):
-                        files.put(content)
+                _put_files(path, rows, files)
                 kept += _move_in(model_sets, folder)
                 with engine.begin() as target:
                     _check_vacant(target, replace)  # Again, now that nobody else can write.
@@ -93,6 +91,16 @@ def restore_files(clinic: Clinic, actor: Actor, path: Path) -> int:
             clinic.files.put(content)
             count += 1
     return count
+
+
+def _put_files(path: Path, rows: Connection, files: FileStore) -> None:
+    """An archive may also hold the files of a patient who was erased while it was made."""
+    with closing(Checksums()) as named:
+        for checksum in named_checksums(rows):
+            named.add(checksum)
+        for checksum, content in stored_files(path):
+            if checksum in named:
+                files.put(content)
 
 
 def _absent(rows: Connection, files: FileStore) -> list[str]:

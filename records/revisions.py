@@ -1,15 +1,13 @@
 """The outlines of a photo: the model's, then each person's."""
 
-import zlib
 from dataclasses import dataclass, replace
+from math import isfinite
 
-import numpy as np
 from sqlmodel import col, select
 
 from woundtrack.core.assessment import Assessment
 from woundtrack.core.errors import InputError
-from woundtrack.core.geometry import Box, Size
-from woundtrack.core.labels import LabelMap, Tissue
+from woundtrack.core.geometry import Size
 from woundtrack.core.measurement import measure
 from woundtrack.records.access import Actor, Right
 from woundtrack.records.charts import view_of
@@ -17,6 +15,7 @@ from woundtrack.records.clinic import Clinic
 from woundtrack.records.errors import ConflictError, NotFoundError
 from woundtrack.records.files import FileStore
 from woundtrack.records.inputs import Correction
+from woundtrack.records.label_files import get_labels, put_labels, storable
 from woundtrack.records.photo_views import Result, Revision
 from woundtrack.records.tables import PhotoRow, RevisionRow
 from woundtrack.records.transaction import Transaction, audited
@@ -61,16 +60,15 @@ def load_correction(
 
 def correction_of(files: FileStore, photo: PhotoRow, row: RevisionRow) -> Correction:
     result = row.result
-    values = np.frombuffer(zlib.decompress(files.get(row.labels_file)), np.uint8)
-    labels = LabelMap(photo.size, result.box, values.reshape(result.box.size[::-1]).copy())
+    labels = get_labels(files, row.labels_file, photo.size, result.box)
     return Correction(labels, result.scale, result.head_degrees, result.wraps_around)
 
 
 def prepare(
     files: FileStore, correction: Correction, assessment: Assessment | None = None
 ) -> Prepared:
-    labels, head = _trimmed(correction.labels), correction.head_degrees
-    if head is not None and not np.isfinite(head):
+    labels, head = storable(correction.labels), correction.head_degrees
+    if head is not None and not isfinite(head):
         raise InputError("The direction of the head is not a number.")
     result = Result(
         labels.box,
@@ -82,7 +80,7 @@ def prepare(
         assessment.warnings if assessment else (),
         assessment.confidence if assessment else None,
     )
-    return Prepared(labels.photo_size, result, files.put(zlib.compress(labels.values.tobytes())))
+    return Prepared(labels.photo_size, result, put_labels(files, labels))
 
 
 def revise(
@@ -136,14 +134,3 @@ def revision_row(tx: Transaction, photo_id: str, number: int | None = None) -> R
 
 def _alike(one: RevisionRow, other: RevisionRow) -> bool:
     return one.labels_file == other.labels_file and one.result.as_drawn == other.result.as_drawn
-
-
-def _trimmed(labels: LabelMap) -> LabelMap:
-    """To the wounds' own box, so that the same outline is always the same file."""
-    if not labels.values.any():
-        return LabelMap.empty(labels.photo_size)
-    labels = labels.trimmed()
-    inside = labels.box.intersection(Box.covering(labels.photo_size))
-    if labels.values.max() > max(Tissue) or inside != labels.box:
-        raise InputError("This outline has unknown labels, or lies outside its photo.")
-    return labels

@@ -18,7 +18,6 @@ from woundtrack.records.clinic import Clinic, stored_settings
 from woundtrack.records.errors import (
     ConflictError,
     FilesLeftError,
-    NotAllowedError,
     NotFoundError,
     StorageError,
 )
@@ -199,8 +198,7 @@ def audited(
     clinic: Clinic, actor: Actor, action: str, needs: Right = Right.CARE
 ) -> Iterator[Transaction]:
     """Writes one audit row for each patient that the call touches, or one with no patient."""
-    if not actor.may(needs):
-        raise NotAllowedError
+    actor.require(needs)
     with Session(clinic.engine, expire_on_commit=False) as session:
         transaction = Transaction(session, clinic, actor, action)
         yield transaction

@@ -18,6 +18,8 @@ from woundtrack.records.schema import METADATA
 from woundtrack.records.snapshots import ROWS_AT_A_TIME, faults_of, opened, take_snapshot
 from woundtrack.records.transaction import audited
 
+REPAIR = "To put back lost photos and change no record, run woundtrack restore FILE --files-only."
+
 
 @dataclass(frozen=True)
 class Verdict:

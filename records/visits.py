@@ -17,6 +17,8 @@ from woundtrack.records.tables import PhotoRow, VisitRow, WoundRow
 from woundtrack.records.transaction import Transaction, audited
 from woundtrack.records.views import Visit, VisitChart
 
+MOVE = "move visit"
+
 _NO_FINDINGS, _NOTHING_IMPORTED = Findings(), (None, Imported())
 
 
@@ -89,7 +91,7 @@ def set_baseline(clinic: Clinic, actor: Actor, visit_id: str, new_baseline: bool
 
 def move_visit(clinic: Clinic, actor: Actor, visit_id: str, wound_id: str, reason: str) -> Visit:
     """To any wound of any patient, with its photos and revisions."""
-    with audited(clinic, actor, "move visit") as tx:
+    with audited(clinic, actor, MOVE) as tx:
         row, wound = tx.editable(VisitRow, visit_id), tx.editable(WoundRow, wound_id)
         if row.wound_id != wound_id:
             check_within_wound(tx, row.details.day, wound)

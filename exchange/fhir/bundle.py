@@ -17,7 +17,8 @@ from woundtrack.exchange.fhir.visits import visit_resources, withdrawals
 from woundtrack.exchange.formats import Format
 from woundtrack.records.access import Actor
 from woundtrack.records.clinic import Clinic
-from woundtrack.records.exports import Stale, export_photos, stale_since_export
+from woundtrack.records.exports import export_photos
+from woundtrack.records.stale_exports import Stale, stale_since_export
 from woundtrack.records.views import PatientChart, Visit
 
 

@@ -18,7 +18,7 @@ def started(monkeypatch, tmp_path):
     """Nothing listens, and the user's own data folder is out of reach."""
     hosts = []
     monkeypatch.setattr(server, "run_server", lambda door: hosts.append(door.site.host))
-    monkeypatch.setattr(clinic, "default_data_dir", lambda: tmp_path / "clinic")
+    monkeypatch.setattr("woundtrack.records.folder.default_data_dir", lambda: tmp_path / "clinic")
     return hosts
 
 

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -255,6 +257,14 @@ def test_a_damaged_sqlite_file_is_reported_and_replaced(harm, tmp_path):
     assert run("restore", archive, "--data", clinic.data_dir).exit_code == int(harm != "emptied")
     assert run("restore", archive, "--data", clinic.data_dir, "--replace").exit_code == 0
     assert contents(open_clinic(clinic.data_dir)) == before
+
+
+def test_upkeep_loads_no_network_photo_reader_or_page():
+    code = (
+        "import sys, woundtrack.records.accounts, woundtrack.records.restore; print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"onnxruntime", "PIL", "scipy", "pandas", "streamlit", "s3fs"} & set(imported)
 
 
 def test_a_backup_makes_no_folder(tmp_path):

@@ -51,7 +51,7 @@ def test_the_latest_rating_counts_and_a_rater_gets_only_their_own(clinic):
 def test_only_the_photos_of_an_open_round_can_be_rated(clinic):
     with pytest.raises(NotFoundError):
         ratings.save_rating(clinic, BO, ROUND, "z", labels(1))
-    with pytest.raises(InputError, match="unknown tissue"):
+    with pytest.raises(InputError, match="unknown labels"):
         ratings.save_rating(clinic, BO, ROUND, "a", labels(9))
     ratings.set_round_open(clinic, RESEARCHER, ROUND, False)
     assert ratings.list_rounds(clinic, BO) == []
