@@ -136,8 +136,8 @@ def test_a_pages_links_and_paths_lead_somewhere(path):
             assert (REPOSITORY / target).exists(), link.geturl()
             assert not link.fragment or link.fragment in read(target).anchors, link.geturl()
     for span in read(path).spans:
-        # Capitals stand for a name of the reader's, and `build` is there only after a build.
-        is_path = re.fullmatch(r"(?!build/)[a-z_.]+(/[a-z_.-]+)+", span)
+        # Capitals stand for a name of the reader's. A fresh clone has no `build` or `../shared`.
+        is_path = re.fullmatch(r"(?!build/|\.\./)[a-z_.]+(/[a-z_.-]+)+", span)
         if is_path and (REPOSITORY / span.partition("/")[0]).is_dir():
             assert (REPOSITORY / span).exists(), span
 
