@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import Page, expect
 
-from tests.browser import Position, mouse_stroke
+from tests.browser import Position, mouse_stroke, settle
 
 
 class EditorDriver:
@@ -14,6 +14,7 @@ class EditorDriver:
         self.canvas = self.editor.locator("canvas[data-view]")
 
     def press(self, *names: str) -> None:
+        settle(self.page)
         for name in names:
             self.editor.get_by_role("button", name=name).first.click()
 

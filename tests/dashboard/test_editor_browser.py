@@ -42,6 +42,7 @@ class Case(EditorDriver):
     def open(self):
         self.page.goto(f"{self.url}/?case={self.folder.name}")
         expect(self.canvas).to_be_visible()
+        browser.settle(self.page)
         return self
 
     def revisions(self):

@@ -15,9 +15,10 @@ from woundtrack.records.settings import update_settings
 
 @pytest.fixture(scope="session")
 def clinic(tmp_path_factory):
-    """The records that the server shows, on the real clock."""
+    """The records that the server shows, on the real clock, where midnight is far off."""
     clinic = open_clinic(tmp_path_factory.mktemp("served"))
-    update_settings(clinic, ADMINISTRATOR, ClinicSettings(time_zone="UTC"))
+    where_it_is_noon = f"Etc/GMT{clinic.clock().hour - 12:+d}"
+    update_settings(clinic, ADMINISTRATOR, ClinicSettings(time_zone=where_it_is_noon))
     yield clinic
     clinic.engine.dispose()
 

@@ -16,14 +16,13 @@ PASSWORD = "lilac tractor humming"
 
 def open_section(nurse, title):
     nurse.open("/administration", "Administration")
-    nurse.page.get_by_role("link", name=title).click()
+    nurse.click(nurse.page.get_by_role("link", name=title))
     expect(nurse.page.locator(".wt-open")).to_have_text(title)
-    nurse.waits()
 
 
 def choose_patient(nurse, patient):
     nurse.page.get_by_role("searchbox", name="Patient").fill(patient.details.record_number)
-    nurse.page.get_by_label("Patients").get_by_role("link", name=patient.details.name).click()
+    nurse.click(nurse.page.get_by_label("Patients").get_by_role("link", name=patient.details.name))
     expect(nurse.page.locator(".wt-patient")).to_contain_text(patient.details.name)
 
 
@@ -38,7 +37,7 @@ def test_a_patients_log_is_grouped_paged_and_outlasts_a_refresh(nurse, clinic):
     nurse.select("User", NURSE.name)
     rows = nurse.page.locator(".wt-log tbody tr")
     expect(rows).to_have_count(2)
-    nurse.page.get_by_text("Every entry").click()
+    nurse.click(nurse.page.get_by_text("Every entry"))
     expect(rows).to_have_count(LINES_A_PAGE)
     nurse.press("Older")
     expect(rows).to_contain_text(["Add patient"])
@@ -59,14 +58,12 @@ def test_an_account_is_added_and_changed_and_its_password_is_kept_nowhere(nurse,
     expect(nurse.field("Password")).to_have_value("")
 
     nurse.select("Account", "Nurse Added")
-    nurse.page.get_by_label("Their role").get_by_text("Researcher").click()
+    nurse.click(nurse.page.get_by_label("Their role").get_by_text("Researcher"))
     nurse.press("Change role")
     nurse.sees("Role changed")
-    nurse.waits()
     nurse.fill({"New password": PASSWORD.upper(), "New password again": PASSWORD.upper()})
     nurse.press("Set password")
     nurse.sees("Password set")
-    nurse.waits()
     nurse.press("Disable account")
     nurse.sees("Enable account")
     added = {one.name: one for one in accounts.list_accounts(clinic, ADMINISTRATOR)}["Nurse Added"]

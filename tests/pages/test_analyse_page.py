@@ -4,9 +4,9 @@ from woundtrack.core import analyze, wording
 from woundtrack.synthetic import SceneSpec, render
 
 
-def test_a_dropped_photo_shows_its_figures_and_a_bad_one_its_cause(page, site):
+def test_a_dropped_photo_shows_its_figures_and_a_bad_one_its_cause(nurse, page):
     photo = render(SceneSpec(size=(900, 675))).jpeg()
-    page.goto(f"{site}/analyse")
+    nurse.open("/analyse", "Analyse a photo")
     with page.expect_download() as download:
         page.get_by_role("button", name="Cards to print").click()
     assert download.value.path().read_bytes().startswith(b"%PDF")
@@ -14,6 +14,7 @@ def test_a_dropped_photo_shows_its_figures_and_a_bad_one_its_cause(page, site):
     def drop(name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         page.locator("input[type=file]").set_input_files(file)
+        nurse.waits()
 
     drop("*cut*.jpg", photo[:5000])
     expect(page.get_by_role("alert")).to_contain_text("*cut*")

@@ -25,7 +25,7 @@ def test_merging_and_reopening_name_what_is_left_behind(nurse, page, clinic):
     wound, other = add_wound(clinic, patient), add_wound(clinic, patient, site="shin")
     upload(clinic, other, 20)
     nurse.open(f"/wound?wound={wound.id}&action=merge", "Merge")
-    page.locator(".stCheckbox", has_text="Shin").locator("label").click()
+    nurse.click(page.locator(".stCheckbox", has_text="Shin").locator("label"))
     nurse.sees("Shin has a visit that awaits confirmation")
 
     parts = {new_id(): wound.details.model_copy(update={"site": site}) for site in "AB"}

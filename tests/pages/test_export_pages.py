@@ -5,6 +5,7 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 from sqlmodel import Session, col, select
 
+from tests.browser import wait_until
 from tests.exchange.outputs import AREA, coded, pages_of, redraw, resources_of
 from tests.records import builders as make
 from woundtrack.core.labels import Tissue
@@ -49,6 +50,7 @@ def test_a_visit_has_the_same_figures_on_its_page_and_in_every_export(signed_in,
     nurse.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     nurse.page.locator("pre code").tap()
     nurse.page.get_by_role("button", name="Copy to clipboard").tap()
+    wait_until(lambda: nurse.page.evaluate("navigator.clipboard.readText()"))
     note = nurse.page.evaluate("navigator.clipboard.readText()")
     nurse.open(f"/wound?wound={wound.id}", "Ankle")
     nurse.press("Export")
@@ -86,7 +88,6 @@ def test_a_patient_is_exported_on_letter_paper_from_a_phone(signed_in, clinic):
     nurse.open(f"/patient?patient={patient.id}", "Wounds")
     nurse.press("Export")
     nurse.choose("Paper", "Letter")
-    nurse.page.wait_for_selector('[class*="PDF-Letter"]')
     report = download(nurse, "PDF report")
     assert b"/MediaBox [ 0 0 612 792 ]" in report
     assert "2 wounds 1. Heel" in pages_of(report)[0]
@@ -101,7 +102,7 @@ def test_the_caseload_is_made_only_when_asked_for(signed_in, clinic):
     assert "xl/workbook.xml" in ZipFile(BytesIO(download(clinician, "Download"))).namelist()
     assert exports_of(clinic, patient.id) == [("Test clinician", "export excel")]
 
-    clinician.page.get_by_text("CSV", exact=True).click()
+    clinician.click(clinician.page.get_by_text("CSV", exact=True))
     expect(clinician.button("Download")).to_have_count(0)
     clinician.press("Make the file")
     assert b"Export/1" in download(clinician, "Download")

@@ -10,6 +10,7 @@ PATIENT = {"Record number": "0077-import", "Family name": "Imported *<b>"}
 def _choose(nurse, place, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     nurse.page.locator("input[type=file]").nth(place).set_input_files(file)
+    nurse.waits()
 
 
 def test_a_sheet_is_asked_about_previewed_imported_and_shown_as_imported(nurse, clinic):
@@ -20,13 +21,13 @@ def test_a_sheet_is_asked_about_previewed_imported_and_shown_as_imported(nurse, 
         separator=";",
     )
     nurse.open("/import-sheet", "Import")
-    nurse.page.get_by_text("Templates to fill in").click()
+    nurse.click(nurse.page.get_by_text("Templates to fill in"))
     with nurse.page.expect_download() as download:
         nurse.press("Visits, CSV")
     assert "Visit date" in download.value.path().read_text("utf-8-sig")
 
     _choose(nurse, 0, "visits.csv", content)
-    nurse.page.get_by_text("3 Jan 2026").click()
+    nurse.click(nurse.page.get_by_text("3 Jan 2026"))
     nurse.sees("is not among the uploaded photos")
     expect(nurse.button("Import 1")).to_have_count(0)
     _choose(nurse, 1, "B.JPG", b.jpeg())
@@ -38,7 +39,6 @@ def test_a_sheet_is_asked_about_previewed_imported_and_shown_as_imported(nurse, 
 
     nurse.press("Import another file")
     nurse.sees("Templates to fill in")
-    nurse.waits()
     expect(nurse.page.get_by_role("heading", name="Preview")).to_have_count(0)
     _choose(nurse, 0, "next.csv", as_csv({"Record number": "0078-import", "Photo": "b.jpg"}))
     nurse.sees("is not among the uploaded photos")

@@ -1,3 +1,4 @@
+import re
 from datetime import date, datetime, time, timedelta
 
 from playwright.sync_api import expect
@@ -21,17 +22,18 @@ def drop(nurse, files):
     nurse.page.locator("input[type=file]").set_input_files(
         [{"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in files.items()]
     )
+    nurse.sees(re.compile(r"^\d+ added"))
 
 
 def tick(nurse, action, *names):
     for name in names:
-        nurse.page.locator(".card", has_text=name).click()
+        nurse.click(nurse.page.locator(".card", has_text=name))
     nurse.press(action)
 
 
 def find(nurse, patient):
     nurse.field("Whose are they?").fill(patient.details.record_number)
-    nurse.page.get_by_role("link", name=patient.details.name).click()
+    nurse.click(nurse.page.get_by_role("link", name=patient.details.name))
 
 
 def test_photos_are_dropped_assigned_corrected_and_confirmed_in_turn(signed_in, clinic):
@@ -47,7 +49,7 @@ def test_photos_are_dropped_assigned_corrected_and_confirmed_in_turn(signed_in, 
     nurse.open("/inbox", "Inbox")
     expect(nurse.page.locator(".card")).to_have_text(["15:00a.jpg", "09:00b.jpg", "10:00c.jpg"])
 
-    nurse.page.get_by_text("All on this page").click()
+    nurse.click(nurse.page.get_by_text("All on this page"))
     nurse.press("Assign to a wound")
     find(nurse, patient)
     expect(nurse.choice(f"{format_day(late)} has 2 photos", "One visit")).to_be_checked()
@@ -60,7 +62,6 @@ def test_photos_are_dropped_assigned_corrected_and_confirmed_in_turn(signed_in, 
     nurse.press("Discard changes")
     nurse.press("Confirm visit, then next")
     nurse.sees("the last to confirm")
-    nurse.waits()
     nurse.press("Confirm visit")
     nurse.sees("The inbox is empty")
     visits = chart(clinic, wound).visits
@@ -104,7 +105,7 @@ def test_a_photo_from_before_the_first_visit_has_its_date_checked(nurse, clinic)
     nurse.press("Assign 1 photo")
     nurse.sees("Check the date, and tick this")
     assert len(chart(clinic, wound).all_visits) == 1
-    nurse.page.get_by_text("The earlier date is right").first.click()
+    nurse.click(nurse.page.get_by_text("The earlier date is right").first)
     nurse.press("Assign 1 photo")
     nurse.press("Start confirming")
     nurse.press("Confirm visit")

@@ -2,7 +2,6 @@ from datetime import date
 
 from playwright.sync_api import expect
 
-from tests.browser import wait_until
 from tests.records.builders import NURSE, TODAY, add_patient, add_visit, add_wound, chart
 from woundtrack.records.inputs import BodyPosition, WoundState
 from woundtrack.records.patients import get_patient, search_patients
@@ -18,7 +17,7 @@ def test_a_likely_duplicate_and_a_taken_record_number(nurse, page, clinic):
     page.reload()
     nurse.press("Save patient")
     nurse.sees("Open Zoë Twice")
-    page.get_by_text("This is a different person", exact=True).click()
+    nurse.click(page.get_by_text("This is a different person", exact=True))
     nurse.press("Save patient")
     nurse.sees("Another patient already has this record number")
     nurse.fill({"Record number": "TW-2"})
@@ -34,9 +33,9 @@ def test_what_is_typed_for_one_patient_stays_with_them(nurse, page, clinic):
     one, other = (add_patient(clinic, family_name=f"Apart {name}") for name in ("One", "Other"))
 
     def edit(patient):
-        page.get_by_role("link", name="Worklist").click()
+        nurse.click(page.get_by_role("link", name="Worklist"))
         page.get_by_role("searchbox").fill("apart")
-        page.get_by_role("link", name=patient.details.name).click()
+        nurse.click(page.get_by_role("link", name=patient.details.name))
         nurse.from_menu("Patient", "Edit details")
         expect(nurse.field("Family name")).to_have_value(patient.details.family_name)
 
@@ -72,7 +71,7 @@ def test_the_body_map_discharge_and_return(nurse, page, clinic):
     nurse.press("Resume care and reopen wounds")
     nurse.sees("Review due")
     assert chart(clinic, wound).wound.state is WoundState.OPEN
-    page.get_by_label("Body map").get_by_role("link", name="Ankle").click()
+    nurse.click(page.get_by_label("Body map").get_by_role("link", name="Ankle"))
     nurse.arrives_at("Ankle")
 
 
@@ -82,17 +81,14 @@ def test_peoples_words_stay_words(nurse, page, clinic):
     visit = add_visit(clinic, wound, TODAY, 20, notes=HOSTILE)
 
     def shown_as_written(times):
-        def count():
-            return page.locator(".stMain").inner_text().replace("\u2060", "").count(HOSTILE)
-
-        wait_until(lambda: count() >= times)
+        assert page.locator(".stMain").inner_text().replace("\u2060", "").count(HOSTILE) >= times
         assert not page.locator('img[src$="i.png"], a[href*="a.example"]').count()
 
     nurse.open("/", "Worklist")
-    page.get_by_role("searchbox").fill("smile")
+    nurse.fill({"Search": "smile"})
     expect(page.locator(".wt-row")).to_have_count(1)
     shown_as_written(3)
-    page.locator("a.wt-name").click()
+    nurse.click(page.locator("a.wt-name"))
     shown_as_written(4)
     nurse.press("New visit")
     nurse.arrives_at("New visit")
@@ -109,5 +105,5 @@ def test_peoples_words_stay_words(nurse, page, clinic):
 def test_an_unknown_id_is_a_calm_dead_end(nurse, page, site):
     page.goto(f"{site}/patient?patient=nobody")
     nurse.sees("There is no such patient")
-    page.get_by_role("link", name="Back to the worklist").click()
+    nurse.click(page.get_by_role("link", name="Back to the worklist"))
     nurse.arrives_at("Worklist")

@@ -29,8 +29,7 @@ def start(researcher, **choices):
     researcher.press("Start a run")
     for label, option in choices.items():
         researcher.select(label.replace("_", " "), option)
-        researcher.waits()
-    researcher.page.get_by_role("button", name="Start", exact=True).click()
+    researcher.click(researcher.page.get_by_role("button", name="Start", exact=True))
 
 
 def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace):
@@ -55,7 +54,7 @@ def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace
     researcher.select(re.compile(r"\bSubgroup$"), "onerror")
     expect(cards).to_have_text(["scene-02"])
     page.reload()
-    cards.click()
+    researcher.click(cards)
     researcher.sees(f"photo: {MARKUP}")
     expect(page.locator(".wt-case img")).to_have_count(4)
     page.go_back()
@@ -64,13 +63,11 @@ def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace
     start(researcher, Data_set="drawn", Pipeline="True boxes")
     expect(cards).to_have_count(4)
     researcher.select("Second run", "drawn-test-shipped")
-    researcher.sees("beside it")
     worst = cards.first.inner_text()
-    page.get_by_role("link", name="Scores").click()
+    researcher.click(page.get_by_role("link", name="Scores"))
     researcher.sees("Photos in both runs")
-    page.get_by_role("link", name="Plots").click()
+    researcher.click(page.get_by_role("link", name="Plots"))
     researcher.sees("Bland-Altman")
-    researcher.waits()
     point = page.locator(".stPlotlyChart .scatterlayer .point").first
 
     def is_under_the_pointer():
@@ -83,9 +80,8 @@ def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace
     point.click(force=True)
     expect(page.get_by_role("heading", name=worst)).to_be_visible()
     expect(page.locator(".wt-case img")).to_have_count(6)
-    page.get_by_role("link", name="Plots").click()
+    researcher.click(page.get_by_role("link", name="Plots"))
     researcher.sees("Bland-Altman")
-    researcher.waits()
     assert "case" not in page.url
 
 

@@ -36,9 +36,8 @@ def open_round(researcher, clinic, start):
     researcher.press("Open a round")
     researcher.select("Data set", "rated")
     dialog = researcher.page.get_by_role("dialog")
-    dialog.get_by_text(start, exact=True).click()
-    researcher.waits()
-    dialog.get_by_role("button", name="Open the round").click()
+    researcher.click(dialog.get_by_text(start, exact=True))
+    researcher.click(dialog.get_by_role("button", name="Open the round"))
     researcher.sees(f"rated, {start.lower()}")
     return list_rounds(clinic, system_actor())[0].id
 
@@ -84,7 +83,7 @@ def test_the_three_research_pages(signed_in, clinic, workspace):
     figures = json.loads(download.value.path().read_text())
     assert figures["wound"]["pairwise_iou"] == pytest.approx(0.5, abs=0.02)
 
-    page.get_by_role("link", name="scene-01").click()
+    researcher.click(page.get_by_role("link", name="scene-01"))
     researcher.sees("Consensus, by majority")
     researcher.press("Refine the consensus")
     editor = EditorDriver(page)
@@ -92,7 +91,7 @@ def test_the_three_research_pages(signed_in, clinic, workspace):
     editor.draw(*loop(95, 75, 155, 165))
     editor.press("Save")
     researcher.sees("Consensus, refined")
-    page.get_by_role("link", name="All photos").click()
+    researcher.click(page.get_by_role("link", name="All photos"))
     researcher.sees("refined on 1 ")
     with page.expect_download() as download:
         researcher.press("maps and masks")

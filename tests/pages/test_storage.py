@@ -40,8 +40,7 @@ def lost(clinic):
 
 def test_a_lost_photo_leaves_the_worklist_the_wound_and_the_comparison(lost, nurse):
     nurse.open("/", "Worklist")
-    nurse.field("Search").fill("Lostphoto")
-    nurse.field("Search").press("Enter")
+    nurse.fill({"Search": "Lostphoto"})
     nurse.sees("Lostphoto")
     nurse.open(f"/wound?wound={lost.wound_id}", "Ankle")
     nurse.sees("16.0 cm²")

@@ -54,6 +54,7 @@ def test_a_half_filled_visit_outlasts_everything_and_refuses_the_impossible(nurs
     nurse.fill({"Reach (cm)": "1.5", "From o’clock": "3", "Depth (cm)": "-1"})
     nurse.fill({"Ruler length (cm)": "2", "Ruler width (cm)": "3"})
     nurse.field("Notes").fill("Still typing")
+    nurse.waits()
     nurse.has_draft(f"visit/{visit.id}", "notes", "width_cm")
     page.reload()
     expect(nurse.field("Notes")).to_have_value("Still typing")
@@ -105,15 +106,14 @@ def test_the_second_to_correct_is_told_and_keeps_their_strokes(nurse, page, clin
     page.reload()
     editor.press("Save")
     nurse.sees("Nurse B saved a change")
-    page.get_by_text("The wound wraps out of sight").click()
+    nurse.click(page.get_by_text("The wound wraps out of sight"))
     nurse.has_draft(f"outline/{photo.id}", "wraps_around")
     nurse.sees("Not saved. Draft kept.")
-    editor.press("Save")
+    editor.press("Brush", "Save")  # Save straight after Save can count as a double click.
     nurse.sees("at least 16.0 cm²")
     assert load_correction(clinic, NURSE, photo.id).labels.to_array()[40, 30] == Tissue.ESCHAR
 
     # An outline that arrives while the page is open is not confirmed unseen.
-    nurse.waits()
     save_revision(clinic, OTHER_NURSE, photo.id, Correction(squares(30), SCALE), 3)
     nurse.press("Confirm visit")
     nurse.sees("9.00 cm²")
@@ -161,7 +161,6 @@ def test_photos_that_are_bad_filed_elsewhere_or_after_debridement(nurse, page, c
     nurse.fill({"Reason": "Another patient’s"})
     nurse.press("Void photo")
     nurse.sees("Voided photo")
-    nurse.waits()
     assert stored(clinic, visit).photo(PhotoRole.MEASURED)
     nurse.from_menu("Photo", "Mark as extra")
     wait_until(lambda: stored(clinic, visit).photo(PhotoRole.EXTRA))

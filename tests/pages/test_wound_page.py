@@ -50,12 +50,12 @@ def test_figures_charts_and_the_way_to_each_visit(clinic, site, page, nurse):
     )
     expect(page.locator(".wt-strip img")).to_have_count(2)
     nurse.sees("awaits confirmation")
-    page.get_by_role("radio", name="cm²").click()
+    nurse.click(page.get_by_role("radio", name="cm²"))
     expect(page.locator(".ytitle")).to_have_text(["cm²", "cm²"])
 
     page.mouse.click(*pointer_at(page.locator(".scatterlayer .point").nth(1)))
     expect(page).to_have_url(f"{site}/visit?visit={second.id}")
-    expect(page.locator(".wt-visits")).to_have_count(0)
+    nurse.arrives_at("Visit of")
     page.go_back()
     expect(page.locator(".wt-visits")).to_be_visible()
     nurse.waits()
@@ -75,7 +75,7 @@ def test_a_long_history_on_a_phone_and_a_new_baseline_after_debridement(clinic, 
     page.goto(f"{site}/wound?wound={wound.id}")
 
     expect(page.locator(".wt-strip img")).to_have_count(STRIP_PHOTOS)
-    page.get_by_text(f"Show all {STRIP_PHOTOS + 1}").click()
+    nurse.click(page.get_by_text(f"Show all {STRIP_PHOTOS + 1}"))
     expect(page.locator(".wt-strip img")).to_have_count(STRIP_PHOTOS + 1)
     assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
@@ -87,7 +87,7 @@ def test_a_long_history_on_a_phone_and_a_new_baseline_after_debridement(clinic, 
         TODAY,
     ]
     choose_action(nurse, "Change the baseline")
-    page.get_by_text("Remove the baseline of").click()
+    nurse.click(page.get_by_text("Remove the baseline of"))
     nurse.press("Save baseline")
     expect(page.get_by_role("button", name="Start a new baseline")).to_be_visible()
 
@@ -100,7 +100,7 @@ def test_stage_heal_reopen_end_void_and_restore(clinic, site, page, nurse):
     choose_action(nurse, "Record a stage")
     nurse.press("Save stage")
     nurse.sees("This is required")
-    page.get_by_role("radio", name="Stage 3").click()
+    nurse.click(page.get_by_role("radio", name="Stage 3"))
     nurse.press("Save stage")
     nurse.sees(f"Pressure · Stage 3 on {today}")
 
@@ -112,7 +112,7 @@ def test_stage_heal_reopen_end_void_and_restore(clinic, site, page, nurse):
     nurse.sees(f"Next review {format_day(clinic.today() + timedelta(7))}")
 
     choose_action(nurse, "End for another reason")
-    page.get_by_role("radio", name="Transferred").click()
+    nurse.click(page.get_by_role("radio", name="Transferred"))
     nurse.press("End the wound")
     nurse.sees(f"Transferred on {today}")
 
@@ -120,6 +120,7 @@ def test_stage_heal_reopen_end_void_and_restore(clinic, site, page, nurse):
     nurse.press("Void wound")
     nurse.sees("Say why this is voided")
     page.get_by_label("Reason").fill("Entered twice")
+    nurse.waits()
     expect(page.get_by_text("Say why this is voided")).to_have_count(0)
     page.reload()
     expect(page.get_by_label("Reason")).to_have_value("Entered twice")
@@ -127,7 +128,7 @@ def test_stage_heal_reopen_end_void_and_restore(clinic, site, page, nurse):
     nurse.sees("Voided wound")
     nurse.press("Restore wound")
     expect(page.get_by_text("Voided wound")).to_have_count(0)
-    page.get_by_text("History of this wound").click()
+    nurse.click(page.get_by_text("History of this wound"))
     expect(page.locator(".wt-history tbody tr")).to_have_count(7)
     assert chart(clinic, wound).wound.void_reason is None
 
@@ -135,19 +136,20 @@ def test_stage_heal_reopen_end_void_and_restore(clinic, site, page, nurse):
 def test_edit_merge_and_split(clinic, site, page, nurse):
     patient = add_patient(clinic)
     wound, _ = add_wound(clinic, patient), add_wound(clinic, patient, site="Shin")
-    page.goto(f"{site}/wound?wound={wound.id}&action=edit")
-    page.get_by_label("Site", exact=True).fill("Calf")
+    nurse.open(f"/wound?wound={wound.id}&action=edit", "Edit")
+    nurse.fill({"Site": "Calf"})
     nurse.press("Save wound")
     nurse.arrives_at("Calf")
 
     choose_action(nurse, "Merge with another wound")
-    page.get_by_text("Shin").click()
+    nurse.click(page.get_by_text("Shin"))
     nurse.press("Merge the wounds")
     nurse.sees(re.compile("Took in.* Shin"))
 
     choose_action(nurse, "Split into parts")
     page.get_by_role("button", name="Split the wound").dblclick()
     expect(page.get_by_role("link", name="Split into")).to_have_count(2)
+    nurse.waits()
     wounds = [one.wound for one in get_patient(clinic, NURSE, patient.id).wounds]
     assert {one.details.name: one.state for one in wounds} == {
         "Calf A": "open",
