@@ -49,13 +49,15 @@ def _against_consensus(summary: Summary, regions: Mapping[str, Summary]) -> Tabl
         for rater in summary["raters"]
     ]
     rows.append(["ICC(3,1) of these", *(score_text(one["value"]) for one in iccs.values())])
-    for end, name in enumerate(("95% interval, from", "to")):
+    for end, name in enumerate(("Lower 95% limit", "Upper 95% limit")):
         ends = (one["interval"] and one["interval"][end] for one in iccs.values())
         rows.append([name, *map(score_text, ends)])
     note = (
         f"Mean IoU. The consensus is refined on {summary['refined_photos']:,} photos, and on the "
         "rest is the majority, in which each rater has a vote."
     )
+    if len(summary["raters"]) % 2 == 0:
+        note += " An even split is not wound, which favours those who draw it smaller."
     return Table(["", *regions], rows, [note, *_why(iccs)])
 
 
