@@ -32,7 +32,7 @@ from woundtrack.research.dataset_index import (
     write_table,
 )
 from woundtrack.research.datasets import FOLDERS, IMAGES, TISSUE, WOUND
-from woundtrack.research.masks import UNKNOWN
+from woundtrack.research.masks import wound_of
 from woundtrack.research.new_folder import check_vacant, new_folder
 from woundtrack.research.splits import TooFewPatientsError, split_dataset
 
@@ -105,10 +105,9 @@ def _random_label(letter: str) -> str:
 
 
 def _write_crop(crop: Crop, folder: Path, id: str) -> None:
-    wound = (crop.labels > 0) & (crop.labels != UNKNOWN)
     photo = Image.fromarray(crop.pixels)
     photo.save(folder / IMAGES / f"{id}.jpg", quality=JPEG_QUALITY, subsampling=0)
-    Image.fromarray(wound * np.uint8(255)).save(folder / WOUND / f"{id}.png")
+    Image.fromarray(wound_of(crop.labels) * np.uint8(255)).save(folder / WOUND / f"{id}.png")
     Image.fromarray(crop.labels).save(folder / TISSUE / f"{id}.png")
 
 

@@ -15,8 +15,6 @@ from woundtrack.core.photo_file import looks_like_photo
 from woundtrack.research.dataset_index import GROUP, ID, INDEX, SPLIT, read_index, tidy
 from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, Mask, may_be_turned, read_tissue
 
-__all__ = ["SOME_TISSUE", "UNKNOWN"]
-
 IMAGES, WOUND, TISSUE = FOLDERS = ("images", "wound", "tissue")
 MODEL_LABELS = Path(__file__).parent / "labels"
 
@@ -82,7 +80,7 @@ class Case:
 def read_cases(folder: Path, split: str | None = None, model_labelled: bool = False) -> list[Case]:
     """With `model_labelled`, the photos that `research/labels` covers, split as it says."""
     name = folder.resolve().name
-    labels = MODEL_LABELS / folder.name if model_labelled else folder
+    labels = MODEL_LABELS / name if model_labelled else folder
     rows = read_index(labels)
     images, wounds, tissues = map(files_by_id, (folder / IMAGES, folder / WOUND, labels / TISSUE))
     padded = defaultdict(list)

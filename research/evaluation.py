@@ -16,7 +16,7 @@ from woundtrack.core.photo import Photo
 from woundtrack.core.pipeline import analyze
 from woundtrack.models.model_set import ModelSet
 from woundtrack.research.datasets import Case, FaultsError, read_cases
-from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, Mask, write_mask
+from woundtrack.research.masks import SOME_TISSUE, Mask, wound_of, write_mask
 from woundtrack.research.previews import Preview
 from woundtrack.research.runs import LABELS, Run, ScoredPhoto, new_run_folder
 from woundtrack.research.scores import GOOD_DICE, Confusion, confusion, summarise, wound_dice
@@ -42,7 +42,7 @@ class Setup:
         return self.intersect and not self.outline_given
 
     def assess(self, photo: Photo, truth: Mask, models: ModelSet) -> Assessment:
-        wound = LabelMap.from_array(((truth > 0) & (truth != UNKNOWN)).view(np.uint8))
+        wound = LabelMap.from_array(wound_of(truth).view(np.uint8))
         return analyze(
             photo,
             models=models,

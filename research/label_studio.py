@@ -13,10 +13,15 @@ from numpy.typing import NDArray
 
 from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Size
+from woundtrack.research.dataset_index import tidy
 from woundtrack.research.shapes import LabelledPolygon, paint
 
 # Passing over these would lose part of what was drawn.
-_OTHER_AREAS = ("brush", "bitmask", "ellipse", "magicwand")
+_OTHER_AREAS = ("brush", "bitmask", "ellipse", "magicwand", "vector")
+# A choice or a note on a region repeats its points under another type.
+_POLYGONS = ("polygonlabels", "polygon", "labels")
+# Beside polygons these only point at things. Alone, they would pass for a photo with no wound.
+_POINTERS = ("rectangle", "keypoint")
 _UPLOAD_PREFIX = re.compile(r"^/data/upload/(\d+/)?([0-9a-f]{8}-)?")
 
 
@@ -54,6 +59,11 @@ def read_tasks(export: Path) -> list[Task]:
         ) from error
 
 
+def as_uploaded(name: str) -> str:
+    """What Label Studio keeps of a file's name."""
+    return re.sub(r"[^-\w./]", "", tidy(name).replace(" ", "_"))
+
+
 def _tasks(entry: dict[str, Any]) -> Iterator[Task]:
     fields = {key: str(value) for key, value in entry["data"].items() if np.isscalar(value)}
     image = _photo_path(fields.pop("image" if "image" in fields else next(iter(fields))))
@@ -77,11 +87,13 @@ def _tasks(entry: dict[str, Any]) -> Iterator[Task]:
 def _polygons(image: str, regions: list[dict[str, Any]]) -> Iterator[LabelledPolygon]:
     # With separate Polygon and Labels tags, a region comes twice under one id, once with its label.
     named = {region.get("id") for region in regions if region["value"].get("labels")}
-    for region in regions:
-        kind, value = region["type"], region["value"]
-        if kind.startswith(_OTHER_AREAS):
-            raise InputError(f"{image} has a region of type {kind}, and only polygons are read")
-        if not value.get("points") or (kind == "polygon" and region.get("id") in named):
+    polygons = [one for one in regions if one["type"] in _POLYGONS and one["value"].get("points")]
+    refused = _OTHER_AREAS if polygons else _OTHER_AREAS + _POINTERS
+    if kind := next((one["type"] for one in regions if one["type"].startswith(refused)), None):
+        raise InputError(f"{image} has a region of type {kind}, and only polygons are read")
+    for region in polygons:
+        value = region["value"]
+        if region["type"] == "polygon" and region.get("id") in named:
             continue
         if region.get("image_rotation"):
             raise InputError(f"{image} was rotated in Label Studio. Turn it back and update it.")

@@ -25,13 +25,24 @@ UNKNOWN = 255
 _MOST_NAMED = 8
 
 
+def wound_of(labels: Mask) -> NDArray[np.bool_]:
+    return np.asarray((labels > 0) & (labels != UNKNOWN))
+
+
 def open_mask(path: Path) -> Image.Image:
     """Upright, with every value as it was drawn."""
     file = PhotoFile.read(path, str(path))
     if file.format is JPEG:
         raise InputError(f"{path}: JPEG blurs a mask's labels. Export it again as PNG.")
     stored = file.decode()
-    return Exif.of(stored).turn.upright(stored)
+    image = Exif.of(stored).turn.upright(stored)
+    return image.convert("RGBA") if _holds_packed_greys(image) else image
+
+
+def visible_colours(image: Image.Image) -> list[Mask]:
+    """Red, green and blue. What is transparent is black."""
+    *colours, alpha = map(np.asarray, image.convert("RGBA").split())
+    return [colour * (alpha > 0) for colour in colours]
 
 
 def read_tissue(path: Path, size: Size) -> Mask:
@@ -41,11 +52,13 @@ def read_tissue(path: Path, size: Size) -> Mask:
             f"{path}: the mask is {image.width} × {image.height} pixels, "
             f"but the upright photo is {size.width} × {size.height}"
         )
-    values = np.asarray(image)
-    if image.mode == "RGB" and (values == values[..., :1]).all():
-        values = values[..., 0]
-    if values.ndim > 2:
-        raise InputError(f"{path}: the mask is in colour. Convert it with `dataset import`.")
+    if len(image.getbands()) == 1:
+        values = np.asarray(image)
+    else:
+        red, green, blue = visible_colours(image)
+        if (red != green).any() or (red != blue).any():
+            raise InputError(f"{path}: the mask is in colour. Convert it with `dataset import`.")
+        values = red
     stray = (values > max(Tissue)) & (values != SOME_TISSUE) & (values != UNKNOWN)
     if unknown := np.unique(values[stray]).tolist():
         raise InputError(f"{path}: unknown label {some_of([str(value) for value in unknown])}")
@@ -84,6 +97,16 @@ def may_be_turned(mask: Path, photo: Path, size: Size) -> bool:
 def some_of(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _holds_packed_greys(image: Image.Image) -> bool:
+    """Optimisers store a few greys as bits or as a palette, whose indices are not the labels."""
+    if image.mode != "P":
+        return image.mode == "1"
+    palette = np.reshape(image.getpalette() or [], (-1, 3))
+    used = np.flatnonzero(image.histogram())
+    are_distinct = used.max() < len(palette) and len(set(palette[used, 0])) == len(used)
+    return bool(are_distinct and (palette == palette[:, :1]).all())
 
 
 def _exif(path: Path) -> Exif:

@@ -15,7 +15,7 @@ from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.overlay import OPACITY, draw_overlay
 from woundtrack.core.palette import Palette
 from woundtrack.core.photo import Photo
-from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, Mask, resized
+from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, Mask, resized, wound_of
 from woundtrack.research.runs import PREVIEWS
 
 LONGEST_SIDE = 1280
@@ -75,7 +75,7 @@ class Preview:
 
     def cropped(self, box: Box, longest_side: int) -> "Preview":
         zoom = longest_side / max(box.size)
-        size = Size(*(max(1, round(side * zoom)) for side in box.size))
+        size = box.size.scaled(zoom)
         smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
         pixels = cv2.resize(self.pixels[box.slices()], size, interpolation=smoothing)
         truth, predicted = (
@@ -117,7 +117,7 @@ class Preview:
 
 def close_up(*previews: Preview) -> Box:
     """Around all that is true or predicted in these, which are of one photo."""
-    marked = [(one.predicted > 0) | ((one.truth > 0) & (one.truth != UNKNOWN)) for one in previews]
+    marked = [(one.predicted > 0) | wound_of(one.truth) for one in previews]
     box = LabelMap.from_array(np.any(marked, axis=0).view(np.uint8)).box
     whole = previews[0].whole
     return crop_around(box, whole.size, _PADDING) if box.area else whole

@@ -18,7 +18,8 @@ from woundtrack.research.dataset_index import (
     VAL,
     write_table,
 )
-from woundtrack.research.datasets import SOME_TISSUE, Case, read_cases
+from woundtrack.research.datasets import Case, read_cases
+from woundtrack.research.masks import SOME_TISSUE
 from woundtrack.research.twins import find_twins, likeness
 
 _PASSES = 4

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from woundtrack.core.errors import InputError
 from woundtrack.records.clinic import open_clinic
-from woundtrack.records.folder import DEMO_NOTICE, UNFINISHED_DEMO
+from woundtrack.records.folder import DATABASE, DEMO_NOTICE, FILES, UNFINISHED_DEMO
 from woundtrack.records.history import list_authors
 from woundtrack.records.inputs import ClinicSettings
 from woundtrack.synthetic.demo_stories import STORIES
@@ -18,8 +18,6 @@ from woundtrack.synthetic.demo_visits import NURSE, enter_story
 
 INVENTED = " (synthetic)"
 """Ends the name of each rater whom the demo makes up."""
-
-_DATABASE, _FILES = "records.sqlite", "files"
 
 
 def prepare_demo(data_dir: Path) -> None:
@@ -29,7 +27,7 @@ def prepare_demo(data_dir: Path) -> None:
     """
     folder = data_dir.expanduser()
     outdated: list[Path] = []
-    if (folder / _DATABASE).exists():
+    if (folder / DATABASE).exists():
         if not (folder / DEMO_NOTICE).exists():
             raise InputError(
                 f"{folder} holds a clinic's records. Give the demo a folder of its own."
@@ -37,16 +35,16 @@ def prepare_demo(data_dir: Path) -> None:
         made_on = date.fromtimestamp((folder / DEMO_NOTICE).stat().st_mtime)
         if made_on == date.today() or _holds_own_work(folder):
             return
-        outdated = list(folder.glob(f"{_FILES}/*/*"))
+        outdated = list(folder.glob(f"{FILES}/*/*"))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=UNFINISHED_DEMO, dir=folder) as unfinished:
         made = Path(unfinished)
         _enter_stories(made)
-        shutil.copytree(made / _FILES, folder / _FILES, dirs_exist_ok=True)
+        shutil.copytree(made / FILES, folder / FILES, dirs_exist_ok=True)
         words = "Every patient here is fictional. Delete this folder to start the demo afresh.\n"
         (folder / DEMO_NOTICE).write_text(words, encoding="utf-8")
         # Last and in one step: without its database, a folder holds no demo.
-        (made / _DATABASE).replace(folder / _DATABASE)
+        (made / DATABASE).replace(folder / DATABASE)
         for file in outdated:
             if not (made / file.relative_to(folder)).exists():
                 file.unlink()

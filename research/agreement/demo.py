@@ -20,7 +20,6 @@ from woundtrack.research.workspace import Workspace
 from woundtrack.synthetic.demo import INVENTED
 
 # No account's name has brackets.
-
 RESEARCHER = Actor(f"Researcher{INVENTED}", Role.RESEARCHER)
 SLIPS = {f"Rater A{INVENTED}": 0.02, f"Rater B{INVENTED}": 0.035, f"Rater C{INVENTED}": 0.05}
 """How far each one's lines stray, as a share of the wound's width."""

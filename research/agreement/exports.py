@@ -15,9 +15,8 @@ from woundtrack.core.labels import LabelMap
 from woundtrack.research.agreement.panel import NOT_BY_ALL, Panel, RatedPhoto, rated_by_all
 from woundtrack.research.agreement.report import SUMMARY
 from woundtrack.research.agreement.votes import Region
-from woundtrack.research.dataset_index import tidy
 from woundtrack.research.importing.meanings import CUT_OUT, SKIPPED, Meanings
-from woundtrack.research.label_studio import Task, read_tasks
+from woundtrack.research.label_studio import Task, as_uploaded, read_tasks
 from woundtrack.research.masks import SOME_TISSUE
 
 LONGEST_SIDE = 4096
@@ -54,9 +53,9 @@ def read_exports(folder: Path, labels: Sequence[str] = ()) -> Panel:
     tasks = _tasks_by_rater(folder)
     values = _values({name for own in tasks.values() for one in own for name in one.labels}, labels)
     by_rater, names = _by_photo(tasks)
-    common = rated_by_all(sorted(names), by_rater)
+    common = rated_by_all(sorted(names, key=names.__getitem__), by_rater)
     left_out = defaultdict(list)
-    left_out[NOT_BY_ALL] = [names[key] for key in sorted(names.keys() - common)]
+    left_out[NOT_BY_ALL] = sorted(names[key] for key in names.keys() - common)
     photos = []
     for key in common:
         drawn = [task for own in by_rater for task in own[key]]
@@ -124,8 +123,7 @@ def _by_photo(
         by_key = defaultdict(list)
         for task in own:
             name = _end(task.image, depth)
-            # An upload loses its spaces.
-            key = tidy(name).casefold().replace(" ", "_")
+            key = as_uploaded(name).casefold()
             by_key[key].append(task)
             names[key] = name
         by_rater.append(dict(by_key))
@@ -146,5 +144,4 @@ def _common_size(tasks: Iterable[Task]) -> Size | None:
         isclose(width / height, shape, rel_tol=_SHAPE_TOLERANCE) for width, height in known
     ):
         return None
-    zoom = min(1, LONGEST_SIDE / max(largest))
-    return Size(*(max(1, round(side * zoom)) for side in largest))
+    return largest.scaled(min(1, LONGEST_SIDE / max(largest)))

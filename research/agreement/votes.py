@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from woundtrack.core.geometry import Box, Size
 from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.wording import TISSUE_NAMES
-from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, Mask
+from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, Mask, wound_of
 
 
 class Region(IntEnum):
@@ -36,8 +36,7 @@ class Region(IntEnum):
         return TISSUE_NAMES[Tissue(self)] if is_tissue else self.name.capitalize()
 
     def of(self, labels: Mask) -> NDArray[np.bool_]:
-        is_wound = self is Region.WOUND
-        return np.asarray((labels > 0) & (labels != UNKNOWN) if is_wound else labels == self.value)
+        return wound_of(labels) if self is Region.WOUND else np.asarray(labels == self.value)
 
 
 # The worse tissue first, as a wound of mixed colours is classed at the bedside.

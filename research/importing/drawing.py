@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Literal
 
 from woundtrack.core.errors import InputError
@@ -11,7 +11,8 @@ from woundtrack.core.geometry import Size
 from woundtrack.core.photo_file import looks_like_photo
 from woundtrack.research.dataset_index import tidy
 from woundtrack.research.importing.meanings import SKIPPED, Meanings
-from woundtrack.research.masks import SOME_TISSUE, Mask
+from woundtrack.research.label_studio import as_uploaded
+from woundtrack.research.masks import SOME_TISSUE, Mask, some_of
 from woundtrack.research.shapes import Shape, paint
 
 DrawnOn = Literal["upright", "stored"]
@@ -69,25 +70,37 @@ class PhotoFolder:
         ]
         if not self.files:
             raise InputError(f"{folder}: not a folder that holds images")
-        self._by_stem: dict[str, list[Path]] = defaultdict(list)
+        self._subfolders = {
+            _plain(part) for file in self.files for part in file.relative_to(folder).parent.parts
+        }
+        self._by_ending: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+        self._by_upload: dict[str, list[Path]] = defaultdict(list)
         for file in self.files:
-            self._by_stem[_plain(file.stem)].append(file)
+            names = _names(file)
+            self._by_upload[as_uploaded(names[0])].append(file)
+            for depth in range(1, len(names) + 1):
+                self._by_ending[names[:depth]].append(file)
 
     def namesakes(self, stem: str) -> list[Path]:
-        return self._by_stem.get(_plain(stem), [])
+        return self._by_ending.get((_plain(stem),), [])
 
     def find(self, path: PurePosixPath) -> Path:
         """Among photos of one name, the one whose folders match best. The ending may differ."""
-        depths = {file: self._shared_folders(file, path) for file in self.namesakes(path.stem)}
-        best = [file for file, depth in depths.items() if depth == max(depths.values())]
+        names = _names(path)
+        depth = sum(names[:depth] in self._by_ending for depth in range(1, len(names) + 1))
+        best = self._by_ending[names[:depth]] if depth else self._by_upload.get(names[0], [])
         if len(best) != 1:
-            found = " and ".join(map(str, best)) or "none"
+            found = some_of(list(map(str, best))) or "none"
             raise InputError(f"{path}: it needs one photo of its name in {self.folder}: {found}")
+        # The first of its folders that the photo is not in may be another patient's.
+        if self._subfolders.intersection(names[max(depth, 1) :][:1]).difference(_names(best[0])):
+            raise InputError(f"{path}: the photo of its name is in another folder: {best[0]}")
         return best[0]
 
-    def _shared_folders(self, file: Path, path: PurePosixPath) -> int:
-        pairs = zip(reversed(file.parent.parts), reversed(path.parent.parts), strict=False)
-        return [*(_plain(ours) == _plain(theirs) for ours, theirs in pairs), False].index(False)
+
+def _names(path: PurePath) -> tuple[str, ...]:
+    """The file's, then its folders' from the innermost."""
+    return tuple(map(_plain, (path.stem, *reversed(path.parent.parts))))
 
 
 def _plain(name: str) -> str:

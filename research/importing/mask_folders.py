@@ -14,7 +14,7 @@ from woundtrack.core.photo_file import PhotoFile
 from woundtrack.research.datasets import read_wound
 from woundtrack.research.importing.drawing import Drawing, Layer, PhotoFolder
 from woundtrack.research.importing.meanings import Meanings
-from woundtrack.research.masks import Mask, open_mask, states_its_turn
+from woundtrack.research.masks import Mask, open_mask, states_its_turn, visible_colours
 
 _ENDING = re.compile(r"[-_. ](mask|label|labels|gt|seg|wound|tissue)$", re.IGNORECASE)
 _MOST_COLOURS = 256
@@ -83,9 +83,9 @@ def _tissue(path: Path, meanings: Meanings) -> Mask:
 
 
 def _colours(image: Image.Image) -> np.ndarray:
-    """0xRRGGBB. What is transparent is black."""
-    red, green, blue, alpha = (np.asarray(b, np.uint32) for b in image.convert("RGBA").split())
-    return np.asarray((red << 16 | green << 8 | blue) * (alpha > 0))
+    """0xRRGGBB."""
+    red, green, blue = (colour.astype(np.uint32) for colour in visible_colours(image))
+    return np.asarray(red << 16 | green << 8 | blue)
 
 
 def _index_names(index: int, palette: bytes) -> list[str]:

@@ -34,8 +34,8 @@ from woundtrack.research.importing.drawing import (
 from woundtrack.research.importing.mask_folders import read_mask_folders
 from woundtrack.research.importing.meanings import CUT_OUT, Meanings
 from woundtrack.research.label_studio import read_tasks
-from woundtrack.research.masks import UNKNOWN, Mask, hides_its_turn, turn_of, write_mask
-from woundtrack.research.new_folder import new_folder
+from woundtrack.research.masks import Mask, hides_its_turn, turn_of, wound_of, write_mask
+from woundtrack.research.new_folder import check_vacant, new_folder
 
 _PATIENT_FIELDS = (GROUP, "patient_id", "patient")
 
@@ -59,8 +59,7 @@ def import_dataset(
     sources: Sources, out: Path, progress: Callable[[Sequence[Path]], Iterable[Path]] = iter
 ) -> list[Row]:
     """Returns the rows of its index. Photos that nothing was drawn on are `unlabelled`."""
-    if out.exists() and any(out.iterdir()):
-        raise InputError(f"{out} is not empty. Give the data set a new folder.")
+    check_vacant(out)
     photos = PhotoFolder(sources.photos, [path for path in (sources.wound, sources.tissue) if path])
     faults: list[str] = []
     drawings, ids = _drawings(sources, photos, faults), _ids(photos)
@@ -102,10 +101,8 @@ def _drawings(sources: Sources, photos: PhotoFolder, faults: list[str]) -> dict[
     drawings: dict[Path, Drawing] = {}
     for name, drawing in named:
         try:
-            if (
-                drawings.setdefault(file := photos.find(PurePosixPath(name)), drawing)
-                is not drawing
-            ):
+            file = photos.find(PurePosixPath(name))
+            if drawings.setdefault(file, drawing) is not drawing:
                 raise InputError(f"{file} is labelled more than once")
         except InputError as error:
             faults.append(str(error))
@@ -144,7 +141,7 @@ def _write(folder: Path, id: str, file: Path, drawing: Drawing, drawn_on: DrawnO
         for layer in (drawing.wound, drawing.tissue)
     )
     if tissue is not None:
-        is_wound = (tissue > 0) & (tissue != UNKNOWN) if wound is None else wound > 0
+        is_wound = wound_of(tissue) if wound is None else wound > 0
         wound = (is_wound & (tissue != CUT_OUT)).astype(np.uint8)
         write_mask(folder / TISSUE / f"{id}.png", tissue * (tissue != CUT_OUT))
     if wound is not None:

@@ -23,7 +23,8 @@ from woundtrack.records.errors import DiskFullError, FilesDownError, NotAllowedE
 from woundtrack.records.files import checksum_of
 from woundtrack.records.inputs import Correction, PhotoRole, new_id
 from woundtrack.research.dataset_check import check_dataset
-from woundtrack.research.datasets import UNKNOWN, read_cases
+from woundtrack.research.datasets import read_cases
+from woundtrack.research.masks import UNKNOWN
 from woundtrack.synthetic import SceneSpec, render
 
 SKIN, RED = (205, 160, 130), (160, 30, 40)

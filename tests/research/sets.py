@@ -41,6 +41,12 @@ def labels(*tissues):
     return mask
 
 
+def indexed(mask, palette):
+    image = Image.fromarray(mask)
+    image.putpalette(palette)
+    return image
+
+
 def make_set(folder, rows):
     """From (id, split, group, tissues). None for tissues leaves a photo without masks."""
     for id, _, _, tissues in rows:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from tests.research.sets import labels, make_set, save, save_photo, woundtrack
+from tests.research.sets import indexed, labels, make_set, save, save_photo, woundtrack
 from woundtrack.core.errors import InputError
 from woundtrack.research.datasets import read_cases
 from woundtrack.research.splits import deal, stratified_folds
@@ -62,6 +62,20 @@ def test_masks_are_of_the_upright_photo_in_any_format(tmp_path):
         read_cases(tmp_path, "test")[0].truth()
     save_photo(tmp_path / "images/b.WEBP", orientation=3)
     assert "b.WEBP: EXIF turns it" in woundtrack("dataset", "check", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        *(Image.fromarray(labels(2, 3)).convert(mode) for mode in ("RGB", "RGBA", "LA", "P")),
+        indexed(labels(1, 2), [0, 0, 0, 2, 2, 2, 3, 3, 3]),
+        indexed(labels(2, 3), [0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255]),
+        indexed(labels(2, 3), [0] * 12),
+    ],
+)
+def test_a_tissue_mask_reads_the_same_however_it_was_stored(tmp_path, image):
+    image.save(make_set(tmp_path, TWO) / "tissue/b.png")
+    assert (read_cases(tmp_path, "test")[0].truth() == labels(2, 3)).all()
 
 
 def test_check_names_every_fault(tmp_path):

@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from tests.research.sets import HEIGHT, WIDTH, labels, save, save_photo, woundtrack
+from tests.research.sets import HEIGHT, WIDTH, indexed, labels, save, save_photo, woundtrack
 from woundtrack.core.geometry import Size
-from woundtrack.research.datasets import SOME_TISSUE, read_cases
+from woundtrack.research.datasets import read_cases
 from woundtrack.research.label_studio import read_tasks
+from woundtrack.research.masks import SOME_TISSUE
 from woundtrack.research.shapes import LabelledPolygon, paint
 
 COLOURS = np.array([(0, 0, 0), (0, 255, 0), (255, 0, 0)], np.uint8)
+BOX = {"type": "rectanglelabels", "value": {"x": 5, "y": 5, "width": 9, "height": 9}}
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +81,22 @@ def test_folders_of_patients_with_indexed_and_wound_masks(tmp_path):
     assert [(case.split, case.columns["group"]) for case in cases.values()] == [
         *(("", "p1"), ("", "p2"), ("unlabelled", "p2"))
     ]
-    assert "not empty" in woundtrack("dataset", "import", "photos", "--out", "set", fails=True)
+    assert "not an empty" in woundtrack("dataset", "import", "photos", "--out", "set", fails=True)
+
+
+def test_a_mask_never_goes_to_another_patients_namesake(tmp_path):
+    save_photo(tmp_path / "photos/p1/IMG_2.jpg")
+    save_photo(tmp_path / "photos/p2/IMG_1.jpg")
+    save(tmp_path / "masks/p1/IMG_1.png", labels(1))
+    assert "in another folder" in refusal(tmp_path, "--wound", "masks")
+
+
+def test_a_grey_mask_keeps_its_numbers_when_an_optimiser_gives_it_a_palette(tmp_path):
+    save_photo(tmp_path / "photos/a.jpg")
+    (tmp_path / "masks").mkdir()
+    indexed(labels(1, 2), [0, 0, 0, 2, 2, 2, 3, 3, 3]).save("masks/a.png")
+    case = imported(tmp_path, "--tissue", "masks", "--key", "numbers")["a"]
+    assert (case.truth() == labels(2, 3)).all()
 
 
 @pytest.mark.parametrize("orientation", range(2, 9))
@@ -109,24 +126,26 @@ def test_a_mask_of_another_size_or_of_no_photo_stops_the_import(tmp_path):
 
 
 def test_label_studio_polygons_are_painted_large_first(tmp_path):
-    for name in ("heel 1", "healed", "skipped"):
+    for name in ("heel (1)", "healed", "skipped"):
         save_photo(tmp_path / f"photos/{name}.jpg")
     regions = [
         region("Fibrin", 8, 2, 13, 12),
         region("granulation", 3, 2, 18, 12),
         region("rim", 23, 2, 28, 12),
         region("wound_outline", 3, 2, 28, 12),
+        {"type": "choices", "value": {"points": [[0, 0], [9, 0], [9, 9]], "choices": ["unsure"]}},
+        BOX,
     ]
     tasks = [
-        task("/data/upload/3/0a1b2c3d-heel%201.jpg", regions, patient_id=7),
+        task("/data/upload/3/0a1b2c3d-heel_1.jpg", regions, patient_id=7),
         task("/data/local-files/?d=ward/healed.jpg", []),
         task("skipped.jpg"),
     ]
     (tmp_path / "export.json").write_text(json.dumps(tasks))
     assert 'unknown labels "rim"' in refusal(tmp_path, "--label-studio", "export.json")
     cases = imported(tmp_path, "--label-studio", "export.json", "--label", "rim=outside")
-    assert (cases["heel 1"].truth() == labels(1, 2, 1, SOME_TISSUE)).all()
-    assert cases["heel 1"].columns["group"] == "7"
+    assert (cases["heel (1)"].truth() == labels(1, 2, 1, SOME_TISSUE)).all()
+    assert cases["heel (1)"].columns["group"] == "7"
     assert not cases["healed"].truth().any()
     assert cases["skipped"].split == "unlabelled"
 
@@ -136,6 +155,8 @@ def test_label_studio_polygons_are_painted_large_first(tmp_path):
     [
         ([task("a.jpg", [], [])], "choose a --rater. It has: 1, 2"),
         ([task("a.jpg", [region("wound", 1, 1, 5, 5, type="brushlabels")])], "only polygons"),
+        ([task("a.jpg", [{"type": "vectorlabels", "value": {"vertices": []}}])], "only polygons"),
+        ([task("a.jpg", [BOX])], "rectanglelabels, and only polygons"),
         ([task("a.jpg", [region("wound", 1, 1, 5, 5, image_rotation=90)])], "rotated"),
         ([{"image": "a.jpg", "label": []}], "JSON-MIN"),
     ],
