@@ -45,11 +45,12 @@ def compare_runs(first: Run, second: Run, each_photo: bool = False) -> Compariso
         raise InputError("the two runs share no photo with the same labels")
     here, there = list(pairs), list(pairs.values())
     groups = np.array(here if each_photo else [first.photos[at].group for at in here])
-    differences = {}
-    for measure in filter(second.scores.__contains__, first.scores):
-        both = np.array([first.scores[measure][here], second.scores[measure][there]])
-        if (known := np.isfinite(both).all(0)).any():
-            differences[measure] = difference_by_group(both[:, known], groups[known])
+    differences = {
+        measure: difference
+        for measure, own in first.scores.items()
+        if measure in second.scores
+        and (difference := difference_by_group(own[here], second.scores[measure][there], groups))
+    }
     return Comparison(
         len(pairs),
         (len(first.photos) - len(pairs), len(second.photos) - len(pairs)),
@@ -58,10 +59,15 @@ def compare_runs(first: Run, second: Run, each_photo: bool = False) -> Compariso
     )
 
 
-def difference_by_group(both: np.ndarray, groups: np.ndarray) -> Difference:
-    """From two rows of photos' scores. Each group's mean makes one pair."""
-    _, unit = np.unique(groups, return_inverse=True)
-    return paired_difference(*(np.bincount(unit, own) / np.bincount(unit) for own in both))
+def difference_by_group(
+    first: np.ndarray, second: np.ndarray, groups: np.ndarray
+) -> Difference | None:
+    """Over the photos that have both scores. Each group's mean makes one pair."""
+    if not (known := np.isfinite(first + second)).any():
+        return None
+    _, unit = np.unique(groups[known], return_inverse=True)
+    means = (np.bincount(unit, own[known]) / np.bincount(unit) for own in (first, second))
+    return paired_difference(*means)
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray) -> Difference:

@@ -1,6 +1,6 @@
 """Scores and comparisons in words, the same in a terminal and on a page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from woundtrack.core.wording import TISSUE_NAMES, UNKNOWN
@@ -92,6 +92,13 @@ def comparison_table(comparison: Comparison) -> Table:
             f"Left out: {first} photos only in the first, and {second} only in the second."
         )
     return Table(headings, rows, notes)
+
+
+def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(
+        "| " + " | ".join(str(cell).replace("|", r"\|") for cell in row) + " |"
+        for row in (headings, ["---"] * len(headings), *rows)
+    )
 
 
 def score_text(score: float | None) -> str:

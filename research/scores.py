@@ -44,9 +44,14 @@ def iou(dice: np.ndarray) -> np.ndarray:
     return np.asarray(dice / (2 - dice))
 
 
+def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Undefined where there is no whole."""
+    return np.asarray(part / np.where(whole > 0, whole, np.nan))
+
+
 def mean_of_known(scores: np.ndarray) -> np.ndarray:
     """Over the first axis."""
-    return _ratio(np.nansum(scores, 0), np.isfinite(scores).sum(0))
+    return ratio(np.nansum(scores, 0), np.isfinite(scores).sum(0))
 
 
 def with_tissue_labels(counts: np.ndarray) -> np.ndarray:
@@ -58,7 +63,7 @@ def with_tissue_labels(counts: np.ndarray) -> np.ndarray:
 def shares(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """True and predicted, photos x three tissues, from 0 to 1. Undefined without any of them."""
     true, found = counts[:, THREE, :].sum(2), counts[:, :UNNAMED, THREE].sum(1)
-    return _ratio(true, true.sum(1)[:, None]), _ratio(found, found.sum(1)[:, None])
+    return ratio(true, true.sum(1)[:, None]), ratio(found, found.sum(1)[:, None])
 
 
 def share_errors(counts: np.ndarray) -> np.ndarray:
@@ -119,7 +124,7 @@ class _Resamples:
         }
 
     def mean(self, each: np.ndarray) -> np.ndarray:
-        means = _ratio(self._weights @ np.nan_to_num(each), self._weights @ np.isfinite(each))
+        means = ratio(self._weights @ np.nan_to_num(each), self._weights @ np.isfinite(each))
         return self._if_varied(means, each)
 
     def _if_varied(self, series: np.ndarray, each: np.ndarray) -> np.ndarray:
@@ -143,11 +148,7 @@ def _tally(dice: np.ndarray, found: np.ndarray) -> dict[str, int]:
 
 
 def _dice(overlap: np.ndarray, true: np.ndarray, found: np.ndarray) -> np.ndarray:
-    return _ratio(2 * overlap, np.where(true > 0, true + found, 0))
-
-
-def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    return np.asarray(part / np.where(whole > 0, whole, np.nan))
+    return ratio(2 * overlap, np.where(true > 0, true + found, 0))
 
 
 def _estimates(scores: dict[str, np.ndarray]) -> dict[str, Any]:

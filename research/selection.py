@@ -9,7 +9,7 @@ from woundtrack.core.labels import Tissue
 from woundtrack.research.evaluation import subgroups
 from woundtrack.research.photo_scores import Measure
 from woundtrack.research.runs import Run
-from woundtrack.research.scores import shares, with_tissue_labels
+from woundtrack.research.scores import UNNAMED, ratio, shares, with_tissue_labels
 
 _LIMIT_DEVIATIONS = 1.96
 
@@ -40,14 +40,15 @@ def worst_first(run: Run, measure: Measure, filters: Filters) -> list[int]:
 
 def invented(run: Run, measure: Measure) -> np.ndarray:
     """For each photo, whether what `measure` scores was predicted where the truth has none."""
-    counts = run.counts if len(measure.of) > 1 else with_tissue_labels(run.counts)
+    # In wound of no named tissue, any tissue may be right.
+    counts = run.counts if len(measure.of) > 1 else with_tissue_labels(run.counts)[:, :UNNAMED]
     return np.asarray(np.isnan(run.scores[measure]) & counts[:, :, list(measure.of)].any((1, 2)))
 
 
 def pooled_confusion(run: Run, chosen: Sequence[int]) -> np.ndarray:
     """True by predicted, each true label's pixels summing to 1. NaN for one that no photo has."""
     counts = run.counts[chosen].sum(0)
-    return np.asarray(counts / np.where(counts.any(1), counts.sum(1), np.nan)[:, None])
+    return ratio(counts, counts.sum(1, keepdims=True))
 
 
 @dataclass(frozen=True)

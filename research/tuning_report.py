@@ -120,13 +120,11 @@ def report_on(cases: Sequence[Case], held_out: Pair, drawn: Pair) -> Report:
 
 def _lines(masks: str, counts: Pair, groups: np.ndarray) -> dict[tuple[str, Measure], Line]:
     old, new = (photo_scores(one, with_wound=True) for one in counts)
-    lines = {}
-    for measure in filter(old.__contains__, MEASURES):
-        both = np.array([old[measure], new[measure]])
-        if (known := np.isfinite(both).all(0)).any():
-            scores = difference_by_group(both[:, known], groups[known])
-            lines[masks, measure] = Line(int(known.sum()), scores)
-    return lines
+    return {
+        (masks, measure): Line(int(np.isfinite(old[measure]).sum()), scores)
+        for measure in MEASURES
+        if measure in old and (scores := difference_by_group(old[measure], new[measure], groups))
+    }
 
 
 def _is_gain(scores: Difference, tests: int) -> bool:

@@ -12,7 +12,7 @@ from woundtrack.core.geometry import Floats
 from woundtrack.research.agreement.icc import MIN_RATERS, TOO_FEW_RATERS, icc
 from woundtrack.research.agreement.panel import Panel
 from woundtrack.research.agreement.votes import Region, Tally
-from woundtrack.research.scores import THREE, mean_of_known
+from woundtrack.research.scores import THREE, mean_of_known, ratio
 
 _THREE = tuple(map(Region, THREE))
 
@@ -54,7 +54,7 @@ class Agreement:
         counts = np.reshape(
             [(one.by_all, one.by_any) for one in self.tallies], (-1, 2, len(Region))
         )
-        return self._if_comparable(_ratio(counts[:, 0], counts[:, 1]))
+        return self._if_comparable(ratio(counts[:, 0], counts[:, 1]))
 
     @cached_property
     def consensus_iou(self) -> Floats:
@@ -66,7 +66,7 @@ class Agreement:
         tissues = self.regions[1:] if self.rule.all_labels else _THREE
         areas = self._areas[..., :-1]
         whole = areas[:, tissues].sum(axis=1)
-        return {tissue: _ratio(areas[:, tissue], whole) for tissue in tissues}
+        return {tissue: ratio(areas[:, tissue], whole) for tissue in tissues}
 
     def summary(self) -> dict[str, Any]:
         iccs = {}
@@ -111,7 +111,7 @@ class Agreement:
     @cached_property
     def _iou(self) -> Floats:
         both = self._areas[..., :, None] + self._areas[..., None, :]
-        return _ratio(self._shared, both - self._shared)
+        return ratio(self._shared, both - self._shared)
 
     def _if_comparable(self, scores: Floats) -> Floats:
         """One rater would agree perfectly with their own majority."""
@@ -156,10 +156,6 @@ class Agreement:
             if (iou == 1).any() and not (iou < 1).any():
                 notes.append(f"{first} and {second} have the very same labels on every photo.")
         return notes
-
-
-def _ratio(part: np.ndarray, whole: np.ndarray) -> Floats:
-    return np.asarray(part / np.where(whole > 0, whole, np.nan))
 
 
 def _known(number: Any) -> float | None:

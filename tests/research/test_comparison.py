@@ -7,10 +7,11 @@ from scipy import stats
 from woundtrack.core.errors import InputError
 from woundtrack.core.labels import Tissue
 from woundtrack.research.comparison import compare_runs, paired_difference
+from woundtrack.research.masks import SOME_TISSUE
 from woundtrack.research.photo_scores import DICE, WOUND_DICE
 from woundtrack.research.runs import Run, ScoredPhoto
 from woundtrack.research.scores import confusion
-from woundtrack.research.selection import BlandAltman, Filters, worst_first
+from woundtrack.research.selection import BlandAltman, Filters, invented, worst_first
 
 # Student's hours of sleep gained on two drugs. R gives t = 4.06, p = 0.002833, 0.70 to 2.46.
 DRUG_1 = np.array([0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0])
@@ -18,7 +19,7 @@ DRUG_2 = np.array([1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4])
 
 
 def run(*photos):
-    """From (id, group, truth, labels), the last two as strings of digits."""
+    """From (id, group, truth, labels), the last two as digits."""
     scored = []
     for id, group, *masks in photos:
         counts = confusion(*(np.array(list(mask), np.uint8) for mask in masks)).tolist()
@@ -60,6 +61,11 @@ def test_photos_pair_by_id_and_truth_and_a_patient_counts_once():
     assert (each[WOUND_DICE].p, each[WOUND_DICE].p_holm) == (0.25, 0.75)
     with pytest.raises(InputError, match="share no photo"):
         compare_runs(first, run(("z", "z", "1", "1")))
+
+
+def test_tissue_found_where_the_truth_names_none_is_not_invented():
+    photos = run(("a", "a", [1, SOME_TISSUE], "13"), ("b", "b", "10", "13"), ("c", "c", "33", "33"))
+    assert invented(photos, DICE[Tissue.ESCHAR]).tolist() == [False, True, False]
 
 
 def test_worst_first_with_filters_and_the_limits_of_agreement():
