@@ -29,7 +29,8 @@ FOLLOW_LINK = """url => {
   dispatchEvent(new PopStateEvent("popstate"));
 }"""
 IS_DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]')
-  && !document.querySelector('.stSkeleton, .stPlotlyChart:not(:has(.main-svg))')"""
+  && !document.querySelector('[data-testid*=Skeleton], .stPlotlyChart:not(:has(.main-svg))')"""
+FAILURES = '[data-testid="stAlertContentError"], .stAlert:has-text("This cannot be shown")'
 
 
 class Timing(NamedTuple):
@@ -60,7 +61,7 @@ class Tab:
         self._page.wait_for_function(IS_DRAWN)
         drawn = perf_counter()
         # A page that fails is quick.
-        failure = self._page.locator('.stException, .stAlert:has-text("This cannot be shown")')
+        failure = self._page.locator(FAILURES)
         assert not failure.count(), f"{url} did not open"
         return Timing(1000 * (answered - start), 1000 * (drawn - start))
 

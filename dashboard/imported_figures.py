@@ -10,6 +10,6 @@ from woundtrack.records.views import Visit
 def show_imported_figures(visit: Visit) -> None:
     for traced in tracings_of(visit):
         if not traced.photo:
-            st.subheader(f"Imported figures{traced.suffix}")
+            st.header(f"Imported figures{traced.suffix}")
             st.html(fact_list(traced.rows | {"Scale": traced.scale}) + line(*traced.caveats))
             st.caption("Not measured here. A confirmed photo takes their place.")

@@ -3,7 +3,11 @@
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from io import BytesIO
 
+from PIL import Image
+
+from woundtrack.core.geometry import Pixels
 from woundtrack.core.healing.concerns import Concern, ConcernKind
 from woundtrack.core.healing.headlines import Headline
 from woundtrack.core.labels import Tissue
@@ -14,6 +18,13 @@ from woundtrack.core.wording import TISSUE_NAMES, UNKNOWN
 
 def data_uri(content: bytes, media_type: str = "image/jpeg") -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def picture_uri(pixels: Pixels) -> str:
+    """Tissue is told by colour, so colour keeps its full resolution."""
+    jpeg = BytesIO()
+    Image.fromarray(pixels).save(jpeg, "JPEG", quality=88, subsampling=0)
+    return data_uri(jpeg.getvalue())
 
 
 def anchor(url: str, words: str, style: str = "") -> str:

@@ -45,6 +45,7 @@ _CONFIG = {
     "server.baseUrlPath": "",
     # A tablet drops its connection while its camera is open.
     "server.disconnectedSessionTTL": 15 * 60,
+    "server.enableWebsocketCompression": True,
     "server.fileWatcherType": "none",
     # Otherwise Streamlit may fetch updates of its own guides.
     "server.headless": True,
@@ -53,7 +54,7 @@ _CONFIG = {
     "server.trustedUserHeaders": json.dumps({BADGE_HEADER: "badge"}),
     "theme.base": "light",
     "theme.borderColor": "#d5dce1",
-    "theme.headingFontSizes": ["1.75rem", "1.35rem", "1.15rem"],
+    "theme.headingFontSizes": ["1.75rem", "1.15rem"],
     "theme.linkColor": "#0f766e",
     "theme.primaryColor": "#0f766e",
     "theme.secondaryBackgroundColor": "#f3f6f7",
@@ -100,7 +101,7 @@ def run_server(door: Door) -> None:
         lifespan=lifespan,
         routes=sign_in_routes(door),
         middleware=[Middleware(Gate, door)],
-        on_script_error=_show_refusal,
+        on_script_error=_show_failure,
     )
     clear_unfinished_runs(clinic)
     with serving(clinic.data_dir, site.port):
@@ -121,11 +122,14 @@ def _welcome(door: Door) -> None:
         Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
-def _show_refusal(error: Exception) -> bool:
-    """Callbacks and fragments run outside the entry script, which shows the others."""
+def _show_failure(error: Exception) -> bool:
+    """In place of Streamlit's words. Only callbacks and fragments let a refusal get this far."""
     if isinstance(error, InputError):
         st.error(plain(error))
-    return isinstance(error, InputError)
+    else:
+        advice = "Reload the page. If this happens again, tell an administrator when it did."
+        st.error(advice, title="Something went wrong")
+    return True
 
 
 def _warm_models(clinic: Clinic) -> None:

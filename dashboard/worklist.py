@@ -1,6 +1,5 @@
 """The worklist as one piece of HTML, which draws far sooner than a hundred widgets."""
 
-from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 from html import escape
@@ -14,10 +13,9 @@ from woundtrack.core.wording import format_area, format_change, format_day
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.charts.sparkline import sparkline
 from woundtrack.dashboard.markup import anchor, concern_list, data_uri, line
+from woundtrack.dashboard.patient_search import name_and_facts
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.records.photos import read_thumbnails
-from woundtrack.records.views import Patient
-from woundtrack.records.wording import facts_of, status_of
 from woundtrack.records.worklist import Worklist, WorklistItem
 
 _THUMBNAIL_SIDE = 160
@@ -45,27 +43,17 @@ def show_wounds(worklist: Worklist) -> None:
     st.html(f'<ul class="wt-list" aria-label="Open wounds">{"".join(rows)}</ul>')
 
 
-def show_patients(patients: Sequence[Patient]) -> None:
-    rows = "".join(f"<li>{_who(patient)}</li>" for patient in patients)
-    st.html(f'<ul class="wt-list" aria-label="Patients">{rows}</ul>')
-
-
 def _row(item: WorklistItem, photo: bytes | None, today: date) -> str:
     details, url = item.wound.details, routes.WOUND.url(wound=item.wound.id)
     picture = f'<img alt="Last photo" src="{_square(photo)}">' if photo else "No photo"
     wound = anchor(url, f"{details.name} · {details.wound_type.label}")
     return (
-        f'<li class="wt-row"><a class="wt-thumb" href="{escape(url)}">{picture}</a>'
-        f'<div class="wt-who">{_who(item.patient)}{wound}</div>'
+        f'<li class="wt-row"><a class="wt-thumb" href="{escape(url)}" tabindex="-1">{picture}</a>'
+        f'<div class="wt-who">{name_and_facts(item.patient, routes.PATIENT.url)}{wound}</div>'
         f'<div class="wt-why">{concern_list(item.concerns)}</div>'
         f'<div class="wt-trend">{_trend(item)}</div>'
         f'<div class="wt-next">{_next_step(item, today)}</div></li>'
     )
-
-
-def _who(patient: Patient) -> str:
-    name = anchor(routes.PATIENT.url(patient=patient.id), patient.details.name, "wt-name")
-    return name + line(*facts_of(patient), status_of(patient))
 
 
 def _trend(item: WorklistItem) -> str:

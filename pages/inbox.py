@@ -38,13 +38,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
 ask_photos()
 
 if waiting:
-    st.subheader("To assign")
+    st.header("To assign")
     st.caption("Tick the photos of one wound, from any number of days.")
     pages = ceil(len(waiting) / PAGE_SIZE)
     page = st.pagination(pages, key=f"inbox-pages-{pages}") if pages > 1 else 1
     show_grid(waiting[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
 if queue.first:
-    st.subheader("To confirm")
+    st.header("To confirm")
     show_queue(queue)
 if not (waiting or queue.first):
     st.info("The inbox is empty. Add a wound’s past photos, or those from a day of home visits.")

@@ -70,12 +70,12 @@ if editable and needs_confirming(visit):
 else:
     findings, history = st.columns([3, 2], gap="medium")
     with findings:
-        st.subheader("Findings")
+        st.header("Findings")
         if editable:
             show_loose_ends(visit)
         st.html(fact_list(recorded(visit.details)) + line("Anything not listed was not assessed."))
         if editable:
             routes.VISIT.button("Edit findings", ":material/edit:", visit=visit.id, action="edit")
     with history:
-        st.subheader("History")
+        st.header("History")
         show_history(visit)

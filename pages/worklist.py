@@ -5,8 +5,9 @@ import streamlit as st
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
+from woundtrack.dashboard.patient_search import PLACEHOLDER, show_patients
 from woundtrack.dashboard.session import actor, clinic
-from woundtrack.dashboard.worklist import show_counts, show_patients, show_wounds
+from woundtrack.dashboard.worklist import show_counts, show_wounds
 from woundtrack.records.patients import list_wards, search_patients
 from woundtrack.records.worklist import get_worklist
 
@@ -27,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="filters"):
     search = st.text_input(
         "Search",
         type="search",
-        placeholder="Name or record number",
+        placeholder=PLACEHOLDER,
         live=True,
         on_change=first_page,
         label_visibility="collapsed",
@@ -79,5 +80,5 @@ if search.strip():
     listed = {item.patient.id for item in worklist.items}
     found = search_patients(clinic(), actor(), search, include_voided=True)
     if others := [patient for patient in found if patient.id not in listed]:
-        st.subheader("Other patients")
-        show_patients(others)
+        st.header("Other patients")
+        show_patients(others, routes.PATIENT.url)

@@ -24,11 +24,11 @@ def show_accounts() -> None:
     everyone = accounts.list_accounts(clinic(), actor())
     with st.container(width=FORM_WIDTH):
         st.html(table(("Name", "Role", "Last signed in"), map(_cells, everyone), "wt-accounts"))
-        st.subheader("Change an account")
+        st.header("Change an account")
         by_name = {account.name: account for account in everyone}
         if name := st.selectbox("Account", list(by_name), None, placeholder="", key="changing"):
             _ask_changes(by_name[name])
-        st.subheader("Add an account")
+        st.header("Add an account")
         _ask_new_account()
 
 

@@ -1,5 +1,6 @@
 """Who did what and when, for a patient, a user or everyone."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -7,9 +8,9 @@ import streamlit as st
 from woundtrack.core.errors import InputError
 from woundtrack.core.wording import format_day
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.administration.patient_search import ask_for_patient
 from woundtrack.dashboard.markup import anchor, line, table
 from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.patient_search import ask_for_patient
 from woundtrack.dashboard.session import actor, clinic, once_a_view
 from woundtrack.dashboard.text import plain
 from woundtrack.records.audit import (
@@ -27,7 +28,7 @@ def show_audit_log() -> None:
     subject = st.container()
     if not patient_id:
         with subject:
-            ask_for_patient("audit")
+            ask_for_patient("Patient", partial(routes.ADMINISTRATION.url, section="audit"))
     query = _ask_filters(patient_id)
     starts: list[int | None] = once_a_view(f"audit/{query}", lambda: [None])
     try:

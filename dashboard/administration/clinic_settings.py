@@ -24,13 +24,13 @@ def show_clinic_settings() -> None:
             fields.number(form, "review_days", "Days between reviews", step=1)
         fields.one_of(form, "palette", "Colours of granulation, slough and eschar", PALETTE_NAMES)
 
-        st.subheader("When the worklist flags a wound")
+        st.header("When the worklist flags a wound")
         with st.grid(2):
             fields.number(form, "growth_pct", "Area grows by over (%)", step=1.0)
             fields.number(form, "growth_cm2", "and by over (cm²)")
             fields.number(form, "tissue_rise_points", "Slough or eschar rises by (points)", 1.0)
 
-        st.subheader("Area reduction expected at four weeks")
+        st.header("Area reduction expected at four weeks")
         with st.grid(2):
             fields.number(form, "diabetic_foot_target_pct", "Diabetic foot ulcer (%)", step=1.0)
             fields.number(form, "venous_target_pct", "Venous ulcer (%)", step=1.0)

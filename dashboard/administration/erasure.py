@@ -1,13 +1,15 @@
 """Erasing a patient for good."""
 
+from functools import partial
+
 import streamlit as st
 
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.administration.acting import went_through
-from woundtrack.dashboard.administration.patient_search import ask_for_patient
 from woundtrack.dashboard.forms.tasks import FORM_WIDTH
 from woundtrack.dashboard.markup import fact_list
 from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.patient_search import ask_for_patient
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
 from woundtrack.records.erasure import erase_patient, holdings_of
@@ -21,7 +23,7 @@ def show_erasure() -> None:
             _ask_to_erase(patient_id)
         else:
             st.caption("For a record that must not be kept. For a mistake, void it instead.")
-            ask_for_patient("erase")
+            ask_for_patient("Patient", partial(routes.ADMINISTRATION.url, section="erase"))
 
 
 def _ask_to_erase(patient_id: str) -> None:

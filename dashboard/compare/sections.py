@@ -99,7 +99,7 @@ def show_changes(chart: WoundChart, comparison: Comparison) -> None:
         for row in comparison.rows
     ]
     if rows:
-        st.subheader("Changes")
+        st.header("Changes")
         st.html(table(["Measure", *headings, "Change"], rows, "wt-changes"))
         st.caption(f"{UNKNOWN} means not assessed, or not comparable.")
 

@@ -1,15 +1,13 @@
 """Two visits' photos: side by side, under a swipe, and as outlines. All of it in the browser."""
 
 from collections.abc import Sequence
-from io import BytesIO
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from woundtrack.core.same_scale import VIEW_PIXELS, View
 from woundtrack.dashboard.assets import component
-from woundtrack.dashboard.markup import data_uri
+from woundtrack.dashboard.markup import picture_uri
 
 _VIEWER = component(__file__, "compare")
 _OUTLINE_TOLERANCE_PIXELS = 0.3
@@ -20,19 +18,13 @@ def show_views(views: Sequence[View], captions: Sequence[str], key: str) -> None
     shown = [
         {
             "caption": caption,
-            "jpeg": _jpeg(view),
+            "jpeg": picture_uri(view.pixels),
             "outline": _path(view),
             "pixelsPerCm": view.pixels_per_cm,
         }
         for view, caption in zip(views, captions, strict=True)
     ]
     _VIEWER(key=key, data={"side": VIEW_PIXELS, "views": shown})
-
-
-def _jpeg(view: View) -> str:
-    content = BytesIO()
-    Image.fromarray(view.pixels).save(content, "JPEG", quality=88, subsampling=0)
-    return data_uri(content.getvalue())
 
 
 def _path(view: View) -> str:

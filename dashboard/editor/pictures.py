@@ -3,14 +3,10 @@
 Pictures travel inside the page's own connection, so no address serves a patient's photo.
 """
 
-import base64
-import io
-
-from PIL import Image
-
 from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Box
 from woundtrack.core.photo import Photo
+from woundtrack.dashboard.markup import picture_uri
 
 LONGEST_SIDE = 1600
 
@@ -21,7 +17,4 @@ def picture(photo: Photo, box: Box) -> dict[str, object]:
         raise InputError("That part lies outside the photo.")
     reduction = min(1, LONGEST_SIDE / max(box.size))
     size = box.size.scaled(reduction)
-    jpeg = io.BytesIO()
-    # Tissue is told by colour, so colour keeps its full resolution.
-    Image.fromarray(photo.view(size, box)).save(jpeg, "JPEG", quality=88, subsampling=0)
-    return {"box": box, "jpeg": base64.b64encode(jpeg.getvalue()).decode()}
+    return {"box": box, "jpeg": picture_uri(photo.view(size, box))}

@@ -7,15 +7,18 @@ import streamlit as st
 from pydantic_core import to_jsonable_python
 
 from woundtrack.core.errors import InputError
+from woundtrack.dashboard.assets import component
 from woundtrack.dashboard.forms.formats import Format
 from woundtrack.dashboard.forms.opening import BLANKS, Opening
 from woundtrack.dashboard.session import before_each_run, view_state
 from woundtrack.dashboard.text import plain
 from woundtrack.records.errors import ConflictError, InvalidError
+from woundtrack.records.inputs import new_id
 
 Saved = TypeVar("Saved")
 
 _QUOTED_CHARACTERS = 60
+_FIRST_FAULT = component(__file__, "first_fault", isolate_styles=False)
 
 
 class DraftForm:
@@ -81,11 +84,14 @@ class DraftForm:
     ) -> None:
         """`widget(default, key)` shows the input, and its error goes beside it. See `fields`."""
         shown = self._opening.input_for(name, format)
+        is_first_fault = self._opening.errors.keys().isdisjoint(self._labels)
         self._labels[name] = label
         with st.container(gap="xxsmall"):
             widget(shown.entry, shown.key)
             if error := self._opening.errors.get(name):
                 st.markdown(f":red[:material/error: {plain(error)}]")
+                if is_first_fault:
+                    _FIRST_FAULT(key=f"first-fault/{self.key}", data=self._opening.refusal_id)
 
     def submit(self, label: str, save: Callable[[], object], cancel: str = "") -> bool:
         """The buttons. True once saved or cancelled, and the caller then moves on or reruns."""
@@ -109,7 +115,7 @@ class DraftForm:
             self._refuse_unreadable()
             saved = save()
         except InputError as error:
-            opening.refusal = error
+            opening.refusal, opening.refusal_id = error, new_id()
             opening.errors = error.fields if isinstance(error, InvalidError) else {}
             if isinstance(error, ConflictError):
                 opening.based_on = error.version

@@ -40,6 +40,7 @@ class Opening:
     inputs: dict[str, Input] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     refusal: InputError | None = None
+    refusal_id: str = ""
     restored: bool = False
     finished: bool = False
 

@@ -75,7 +75,7 @@ def _ask(question: Question, file_id: str) -> str | None:
 
 
 def _agreed(report: Report) -> bool:
-    st.subheader("Preview")
+    st.header("Preview")
     show_preview(report)
     if report.errors:
         return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from itertools import groupby
 
 import streamlit as st
@@ -13,8 +14,8 @@ from woundtrack.dashboard.forms import fields
 from woundtrack.dashboard.forms.draft_form import DraftForm
 from woundtrack.dashboard.inbox.grid import short_name, show_strip, time_of
 from woundtrack.dashboard.inbox.tidying import ask_days
-from woundtrack.dashboard.markup import anchor, line
 from woundtrack.dashboard.patient_header import show_patient_header
+from woundtrack.dashboard.patient_search import ask_for_patient
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
 from woundtrack.dashboard.visit.picture import picture_of
@@ -28,9 +29,8 @@ from woundtrack.records.inbox_filing import (
     visit_on,
     ways_to_file,
 )
-from woundtrack.records.patients import get_patient, search_patients
+from woundtrack.records.patients import get_patient
 from woundtrack.records.views import PatientChart, WoundChart
-from woundtrack.records.wording import facts_of, status_of
 
 _LAST_PHOTO_WIDTH = 260
 
@@ -47,7 +47,7 @@ def ask_to_assign(photos: Sequence[WaitingPhoto]) -> bool:
     show_patient_header(chart.patient)
     show_strip(photos)
     if st.query_params.get("wound") == "new":
-        st.subheader("New wound")
+        st.header("New wound")
         if ask_new_wound(chart.patient.id):
             routes.INBOX.go(**_step(patient=chart.patient.id))
         return False
@@ -59,19 +59,9 @@ def _step(**chosen: str) -> dict[str, str]:
 
 
 def _ask_patient() -> bool:
-    search = st.text_input(
-        "Whose are they?", type="search", placeholder="Name or record number", live=True
-    )
-    found = search_patients(clinic(), actor(), search) if search.strip() else ()
-    rows = "".join(
-        f"<li>{anchor(routes.INBOX.url(**_step(patient=one.id)), one.details.name, 'wt-name')}"
-        f"{line(*facts_of(one), status_of(one))}</li>"
-        for one in found
-    )
-    if rows:
-        st.html(f'<ul class="wt-list" aria-label="Patients">{rows}</ul>')
-    elif search.strip():
-        st.info("Nobody matches. If the patient is new, add them first: the photos will wait.")
+    advice = "If they are new, add them first: the photos will wait."
+    url = partial(routes.INBOX.url, **_step())
+    ask_for_patient("Whose are they?", url, advice, include_voided=False)
     with st.container(horizontal=True):
         routes.NEW_PATIENT.button("Add patient", ":material/person_add:")
         return st.button("Cancel")

@@ -60,7 +60,7 @@ def show_corrections(outcomes: Outcomes) -> None:
 
 
 def _begin(section: words.Table) -> words.Table:
-    st.subheader(section.title)
+    st.header(section.title)
     st.caption(section.note)
     return section
 

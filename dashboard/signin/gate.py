@@ -12,7 +12,7 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 from woundtrack.core.errors import InputError
 from woundtrack.dashboard import routes
 from woundtrack.dashboard.session import badge_of
-from woundtrack.dashboard.signin import media, rules
+from woundtrack.dashboard.signin import media, rules, scripts
 from woundtrack.dashboard.signin.door import Door
 from woundtrack.dashboard.signin.headers import with_headers
 from woundtrack.dashboard.signin.screens import notice, records_down
@@ -43,7 +43,7 @@ class Gate:
             await send(REFUSED)
 
     def _verdict(self, request: HTTPConnection) -> Response | SignIn | None:
-        """A response is a refusal. None lets through what needs no sign-in."""
+        """A response is given in Streamlit's place. None lets through what needs no sign-in."""
         try:
             return self._misdirected(request) or self._by_rule(request)
         except InputError as error:
@@ -74,7 +74,7 @@ class Gate:
         path = request.scope["path"]
         rule = rules.rule_for(path)
         if isinstance(rule, rules.Open):
-            return None
+            return scripts.compressed(request)
         if rule is None:
             return _not_found()
         signed_in = self._door.signed_in(request)

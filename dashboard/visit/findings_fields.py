@@ -28,23 +28,23 @@ def show_findings_fields(form: DraftForm, ruler_first: bool) -> None:
         if ruler_first:
             _show_ruler(form)
         with st.container():
-            st.subheader("Tissue and treatment")
+            st.header("Tissue and treatment")
             one_of("worst_tissue", findings.WorstTissue)
             with st.grid(3, min_column_width=140):
                 for name in ("exposed_bone", "exposed_tendon", "debrided"):
                     yes_or_no(name)
             fields.text(form, "dressing", LABELS["dressing"])
         with st.container():
-            st.subheader("Infection and pain")
+            st.header("Infection and pain")
             fields.any_of(form, "infection_signs", LABELS["infection_signs"], _SIGNS)
             fields.one_of(form, "pain", LABELS["pain"], _PAIN)
         with st.container():
-            st.subheader("Moisture")
+            st.header("Moisture")
             one_of("exudate", findings.Exudate)
             one_of("exudate_type", findings.ExudateType)
             one_of("odour", findings.Odour)
         with st.container():
-            st.subheader("Edge and skin")
+            st.header("Edge and skin")
             any_of("edge", findings.Edge)
             any_of("surrounding_skin", findings.Skin)
         if not ruler_first:
@@ -55,7 +55,7 @@ def show_findings_fields(form: DraftForm, ruler_first: bool) -> None:
 
 def _show_ruler(form: DraftForm) -> None:
     with st.container():
-        st.subheader("By ruler and probe")
+        st.header("By ruler and probe")
         with st.grid(3, min_column_width=130):
             for name in ("length_cm", "width_cm", "depth_cm"):
                 fields.number(form, name, LABELS[name])

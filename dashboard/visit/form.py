@@ -120,5 +120,5 @@ def _show_fields(form: DraftForm, chart: WoundChart, visit: Visit) -> None:
     st.caption("The rest is optional. A blank means not assessed. Tap a choice again to clear it.")
     show_findings_fields(form, ruler_first=not visit.photos)
     if isinstance(form.refusal, ConflictError):
-        st.subheader("As it is saved now")
+        st.header("As it is saved now")
         st.html(fact_list(recorded(visit.details)))

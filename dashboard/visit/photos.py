@@ -104,8 +104,11 @@ def _advise(photo: FiledPhoto) -> None:
     scaled = photo.latest.result.scale is not None
     warnings = photo.revisions[0].result.warnings
     if standing := [advice for advice in warnings if not (scaled and advice is Advice.NO_MARKER)]:
-        show_advice(standing)
-        routes.VISIT.button("Retake", ":material/replay:", visit=photo.visit_id, action="add-photo")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container():
+                show_advice(standing)
+            ids = {"visit": photo.visit_id, "action": "add-photo"}
+            routes.VISIT.button("Retake", ":material/replay:", "secondary", **ids)
 
 
 def _warn_if_filed_elsewhere(chart: WoundChart, photo: FiledPhoto) -> None:

@@ -23,7 +23,7 @@ def show_trends(chart: WoundChart) -> None:
 
 
 def _show_area(chart: WoundChart) -> None:
-    st.subheader("Area")
+    st.header("Area")
     if not chart.progress.leading.latest:
         st.caption(
             "No size yet. Lay the card beside the wound in the next photo, or type in the length "
@@ -43,7 +43,7 @@ def _show_area(chart: WoundChart) -> None:
 def _show_tissue(chart: WoundChart) -> None:
     points = chart.progress.tissue
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Tissue")
+        st.header("Tissue")
         in_cm2 = any(point.cm2 for point in points) and _unit(chart) == "cm²"
     if not points:
         st.caption("Tissue is charted once a visit has a photo with the wound outlined.")
@@ -59,7 +59,7 @@ def _show_push(chart: WoundChart) -> None:
     """For pressure injuries only."""
     if not (scores := chart.progress.push):
         return
-    st.subheader("PUSH score")
+    st.header("PUSH score")
     if any(score.total is not None for score in scores):
         _show(chart, "push", push_figure(chart.progress), "PUSH score over time")
     if any(score.total is None for score in scores):

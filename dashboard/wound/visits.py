@@ -41,7 +41,7 @@ def show_strip(chart: WoundChart) -> None:
     if not photos:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Photos")
+        st.header("Photos")
         label, key = f"Show all {len(photos)}", f"all-photos-{chart.wound.id}"
         if not (len(photos) > STRIP_PHOTOS and st.toggle(label, key=key)):
             photos = photos[:STRIP_PHOTOS]
@@ -73,7 +73,7 @@ def show_visits(chart: WoundChart) -> None:
             rows.append({"visit": _name(visit, Phase.BEFORE_DEBRIDEMENT.label), **earlier})
     columns = [name for name in _COLUMNS if any(row.get(name) for row in rows)]
     body = ([row.get(name) or wording.UNKNOWN for name in columns] for row in rows)
-    st.subheader("Visits")
+    st.header("Visits")
     st.html(table([_COLUMNS[name] for name in columns], body, "wt-visits"))
 
 

@@ -1,10 +1,12 @@
 """Every route and page, signed out and in each role. A new one fails until it is listed here."""
 
+import gzip
 import json
 import re
 from http.client import HTTPConnection
 from unittest.mock import MagicMock
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -184,6 +186,18 @@ def test_other_sites_and_other_names_are_refused(site, clinic):
     assert ask(site, "/sign-in", {}, "POST", "name=" + "x" * 20_000).status == 413
     for asked in ("//elsewhere.example", "/%5Celsewhere.example", "https://elsewhere.example/"):
         assert ask(site, f"/sign-in?next={asked}", signed_in).headers["Location"] == "/"
+
+
+def test_scripts_are_compressed_and_kept(site, clinic):
+    page = ask(site, "/", cookie(site, clinic, Role.NURSE)).text
+    script = site + re.search(r"/static/js/index[^\"]+", page)[0]
+    plain, small = (
+        build_opener(ProxyHandler({})).open(Request(script, headers={"Accept-Encoding": accepted}))
+        for accepted in ("identity", "gzip, br")
+    )
+    assert gzip.decompress(small.read()) == plain.read()
+    assert small.headers["Content-Encoding"] == "gzip"
+    assert small.headers["Cache-Control"] == plain.headers["Cache-Control"]
 
 
 def test_browsers_are_told_to_keep_and_frame_nothing(site, clinic):

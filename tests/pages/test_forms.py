@@ -61,7 +61,7 @@ def test_a_ruler_visit_takes_commas_and_refuses_what_is_no_number_or_day(nurse, 
     add_visit(clinic, wound, ago(1), pain=1)
     nurse.open(f"/new-visit?wound={wound.id}", "New visit")
     nurse.press("Go on without a photo")
-    expect(page.get_by_role("heading", level=3).first).to_have_text("By ruler and probe")
+    expect(page.get_by_role("heading", level=2).first).to_have_text("By ruler and probe")
     nurse.field("Depth (cm)").tap()
     expect(nurse.field("Depth (cm)")).to_have_attribute("inputmode", "decimal")
     page.keyboard.type("0,5")

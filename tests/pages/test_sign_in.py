@@ -187,7 +187,7 @@ def test_failures_show_and_log_nothing_of_a_patient(browser, demo):
     with new_page(browser) as page:
         sign_in(page, server.url, clinic, NURSE)
         page.goto(f"{server.url}/patient?patient={patient.id}")
-        expect(page.locator(".stException")).to_be_visible()
+        expect(page.get_by_text("Something went wrong")).to_be_visible()
         log = server.log.read_text()
         assert re.search(r"ValidationError(\n  .*)*\n  .*patients\.py:\d+ in ", log)
         assert "Quillfeather" not in log + page.content()

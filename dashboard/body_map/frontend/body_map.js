@@ -1,8 +1,9 @@
 function pinElement({ position, name, number, url, ended }) {
-  const pin = document.createElement("a");
+  const pin = document.createElement(url ? "a" : "span");
   Object.assign(pin, { className: ended ? "pin ended" : "pin", title: name, ariaLabel: name, textContent: number });
   Object.assign(pin.style, { left: `${100 * position.x}%`, top: `${100 * position.y}%` });
   if (url) pin.setAttribute("href", url);
+  else pin.role = "img";
   return pin;
 }
 

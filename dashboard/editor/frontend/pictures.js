@@ -56,6 +56,6 @@ export class Pictures {
       this[slot] = { image, box };
       this.onChange();
     };
-    image.src = `data:image/jpeg;base64,${jpeg}`;
+    image.src = jpeg;
   }
 }

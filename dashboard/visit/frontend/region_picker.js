@@ -22,7 +22,9 @@ export default function render({ data, parentElement, setTriggerValue }) {
   const buttons = boxes.map((box, index) => regionButton(box, size, index + 1, kept.includes(index), filed.includes(index)));
   frame.className = "frame";
   frame.style.setProperty("--aspect", size[0] / size[1]);
+  const focused = frame.querySelector(":focus")?.dataset.number;
   frame.replaceChildren(image, ...buttons);
+  buttons[focused - 1]?.focus({ preventScroll: true });
   frame.onclick = ({ target, detail }) => {
     if (!buttons.includes(target) || detail > 1) return;
     target.ariaPressed = target.ariaPressed !== "true";
