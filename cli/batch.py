@@ -1,25 +1,34 @@
 """`analyze` over many photos."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from woundtrack.cli.console import complain, printable, with_progress
-from woundtrack.cli.results import LABELS, OVERLAY, ResultFolder
+from woundtrack.cli.results import LABELS, OVERLAY, Result, ResultFolder, result_of
 from woundtrack.core import wording
 from woundtrack.core.assessment import CHECK_MESSAGE, Advice, Assessment
 from woundtrack.core.errors import InputError
 from woundtrack.core.manual_scale import scale_from_rectangle, scale_from_ruler
+from woundtrack.core.overlapped import overlapped
+from woundtrack.core.palette import Palette
 from woundtrack.core.photo import Photo, open_photo
-from woundtrack.core.photo_file import looks_like_photo
+from woundtrack.core.photo_file import PhotoFile, looks_like_photo
 from woundtrack.core.pipeline import analyze
 from woundtrack.core.scale import Scale
 from woundtrack.models.model_set import ModelSet
+
+# Larger photos take turns, so that a folder of them needs no more memory than one does.
+LARGE_PIXELS = 25 * 10**6
+_ONE_LARGE_PHOTO = Lock()
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,7 @@ class Request:
     head_degrees: float
     ruler: Sequence[float] | None
     rectangle: Sequence[float] | None
+    palette: Palette
 
     def check_fits(self, sources: Sequence[Path]) -> None:
         """One photo's outline or points would give any other photo wrong sizes."""
@@ -47,7 +57,16 @@ class Request:
                 f"{count} photos are called {stem}, so their masks cannot be told apart"
             )
 
-    def assess(self, photo: Photo, source: Path) -> Assessment:
+    def fulfil(self, source: Path) -> Result:
+        if source.is_dir():
+            raise InputError(f"{source}: the folder holds no photos")
+        file = PhotoFile.read(source, str(source))
+        is_large = math.prod(file.header().size) > LARGE_PIXELS
+        with _ONE_LARGE_PHOTO if is_large else nullcontext():
+            photo = open_photo(file.data, file.name)
+            return result_of(source, file.data, photo, self._assess(photo, source), self.palette)
+
+    def _assess(self, photo: Photo, source: Path) -> Assessment:
         outline = self.outline
         if outline and outline.is_dir():
             outline = outline / f"{source.stem}.png"
@@ -91,13 +110,11 @@ def run_batch(sources: Sequence[Path], request: Request, results: ResultFolder) 
     )
     advised: set[Advice] = set()
     try:
-        for source in with_progress(sources, "Analysing"):
+        outcomes = overlapped(request.fulfil, sources)
+        for source, outcome in zip(with_progress(sources, "Analysing"), outcomes, strict=True):
             try:
-                if source.is_dir():
-                    raise InputError(f"{source}: the folder holds no photos")
-                photo = open_photo(source, str(source))
-                assessment = request.assess(photo, source)
-                stem = results.add(source, photo, assessment)
+                result = outcome.result()
+                stem, assessment = results.add(result), result.assessment
             except (InputError, OSError, MemoryError) as error:
                 cause = "not enough memory" if isinstance(error, MemoryError) else str(error)
                 message = cause if cause.startswith(str(source)) else f"{source}: {cause}"

@@ -70,10 +70,10 @@ def analyze(
     from woundtrack.core.pipeline import open_models
 
     with one_line_errors():
-        request = Request(open_models(models), outline, head, *points)
+        request = Request(open_models(models), outline, head, *points, palette)
         sources = list(find_photos(photos))
         request.check_fits(sources)
-        failures = run_batch(sources, request, ResultFolder(out, palette))
+        failures = run_batch(sources, request, ResultFolder(out))
     raise typer.Exit(1 if failures else 0)
 
 

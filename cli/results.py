@@ -5,7 +5,7 @@ import hashlib
 import itertools
 import json
 import unicodedata
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -50,58 +50,68 @@ COLUMNS = [
 ]
 
 
+@dataclass(frozen=True)
+class Result:
+    """One photo's files, ready to write."""
+
+    source: Path
+    assessment: Assessment
+    document: dict[str, Any]
+    pictures: dict[str, bytes]
+    """By the ending of their names."""
+
+
+def result_of(
+    source: Path, content: bytes, photo: Photo, assessment: Assessment, palette: Palette
+) -> Result:
+    if max(photo.size) > LONGEST_JPEG_SIDE:
+        raise InputError(f"{source}: no overlay can have a side over {LONGEST_JPEG_SIDE} pixels")
+    total, scale = assessment.measurement.total, assessment.scale
+    confidence = assessment.confidence
+    document = {
+        "photo": str(source),
+        "photo_sha256": hashlib.sha256(content).hexdigest(),
+        "status": assessment.status,
+        **_describe(total),
+        "warnings": [advice.message for advice in assessment.warnings],
+        "warning_codes": list(assessment.warnings),
+        "confidence": confidence and round(confidence.probability, 3),
+        "needs_check": confidence and confidence.needs_check,
+        "scale_method": scale and scale.method,
+        "taken_at": assessment.taken_at and assessment.taken_at.isoformat(),
+        "model_version": assessment.model_version,
+        "wounds": [{"box": wound.box, **_describe(wound)} for wound in assessment.wounds],
+    }
+    overlay = draw_overlay(photo.view(photo.size), assessment.labels, palette)
+    cv2.cvtColor(overlay, cv2.COLOR_RGB2BGR, overlay)
+    pictures = {
+        ending: cv2.imencode(ending, picture)[1].tobytes()
+        for ending, picture in ((LABELS, assessment.labels.to_array()), (OVERLAY, overlay))
+    }
+    return Result(source, assessment, document, pictures)
+
+
 class ResultFolder:
     """A photo's files replace only those of the same photo, in this run or an earlier one."""
 
-    def __init__(self, folder: Path, palette: Palette) -> None:
+    def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
-        self._palette = palette
         self._claimed: set[str] = set()
         self._rows: list[dict[str, Any]] = []
         # Excel locks a file that it has open. Find that out before the work, not after.
         self._table = folder / "results.csv"
         self._table.open("a").close()
 
-    def add(self, source: Path, photo: Photo, assessment: Assessment) -> str:
+    def add(self, result: Result) -> str:
         """Returns the stem of the files written."""
-        with source.open("rb") as file:
-            checksum = hashlib.file_digest(file, "sha256").hexdigest()
-        stem = self._claim(source.stem, checksum)
-        total, scale = assessment.measurement.total, assessment.scale
-        confidence = assessment.confidence
-        document = {
-            "photo": str(source),
-            "photo_sha256": checksum,
-            "status": assessment.status,
-            **_describe(total),
-            "warnings": [advice.message for advice in assessment.warnings],
-            "warning_codes": list(assessment.warnings),
-            "confidence": confidence and round(confidence.probability, 3),
-            "needs_check": confidence and confidence.needs_check,
-            "scale_method": scale and scale.method,
-            "taken_at": assessment.taken_at and assessment.taken_at.isoformat(),
-            "model_version": assessment.model_version,
-            "wounds": [{"box": wound.box, **_describe(wound)} for wound in assessment.wounds],
-        }
-        if max(photo.size) > LONGEST_JPEG_SIDE:
-            raise InputError(
-                f"{source}: no overlay can have a side over {LONGEST_JPEG_SIDE} pixels"
-            )
-        overlay = draw_overlay(photo.view(photo.size), assessment.labels, self._palette)
-        cv2.cvtColor(overlay, cv2.COLOR_RGB2BGR, overlay)
-        for ending, picture in ((LABELS, assessment.labels.to_array()), (OVERLAY, overlay)):
-            (self._folder / (stem + ending)).write_bytes(cv2.imencode(ending, picture)[1].data)
+        document = result.document
+        stem = self._claim(result.source.stem, document["photo_sha256"])
+        for ending, content in result.pictures.items():
+            (self._folder / (stem + ending)).write_bytes(content)
         (self._folder / (stem + FIGURES)).write_text(json.dumps(document, indent=2) + "\n")
-        codes = " ".join(assessment.warnings)
-        self._rows.append(
-            {
-                **document,
-                "stem": stem,
-                "wound_count": len(assessment.wounds),
-                "warning_codes": codes,
-            }
-        )
+        codes, count = " ".join(document["warning_codes"]), len(document["wounds"])
+        self._rows.append({**document, "stem": stem, "wound_count": count, "warning_codes": codes})
         return stem
 
     def add_error(self, source: Path, message: str) -> None:

@@ -53,9 +53,11 @@ class Photo:
             raise ValueError(f"{box} is not a part of a photo of {self.size}")
         factor = power_of_two_within(min(np.divide(box.size, size)) * stretch)
         left, top, right, bottom = (x / factor for x in self._turn.stored_box(box, self.size))
-        image = self._pyramid.level(factor).resize(
-            self._turn.size(size), Image.Resampling.BICUBIC, (left, top, right, bottom)
-        )
+        image = self._pyramid.level(factor)
+        if (box, size) != (whole, self.size):  # Pillow would copy the whole photo.
+            image = image.resize(
+                self._turn.size(size), Image.Resampling.BICUBIC, (left, top, right, bottom)
+            )
         return np.array(to_srgb(self._turn.upright(image), self._profile))
 
     def overview(self, longest_side: int) -> Pixels:

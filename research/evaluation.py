@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 from woundtrack.core.assessment import Assessment
 from woundtrack.core.errors import InputError
 from woundtrack.core.labels import LabelMap
+from woundtrack.core.overlapped import overlapped
 from woundtrack.core.photo import Photo
 from woundtrack.core.pipeline import analyze
 from woundtrack.models.model_set import ModelSet
@@ -110,9 +112,14 @@ def evaluate(
     notes = _read_all(progress(cases, "Checking"), setup)
     with new_run_folder(out) as folder:
         photos = []
-        for number, case in enumerate(progress(cases, "Scoring")):
-            photo, version = _score(case, models, setup, folder, number)
-            photos.append(photo)
+        scoring = overlapped(
+            lambda number: _score(cases[number], models, setup, folder, number), range(len(cases))
+        )
+        # So that a stopped run's last photos are done before its folder goes.
+        with closing(scoring):
+            for _, scored in zip(progress(cases, "Scoring"), scoring, strict=True):
+                photo, version = scored.result()
+                photos.append(photo)
         metrics = {
             "model_version": version,
             "datasets": list(dict.fromkeys(case.dataset for case in cases)),
