@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from woundtrack.cli.console import one_line_errors
+from woundtrack.cli.datasets import a_line_a_fault
 from woundtrack.core.errors import InputError
 
 commands = typer.Typer()
@@ -33,7 +34,7 @@ def train(
     devices: Devices = 1,
 ) -> None:
     """Train a model set. Needs the research extra."""
-    with one_line_errors():
+    with a_line_a_fault():
         need_research_extra()
         from woundtrack.research.training.recipe import find_recipe, read_recipe, read_toml
         from woundtrack.research.training.study.recipe import StudyRecipe, is_study
@@ -66,7 +67,7 @@ def ablate(
     devices: Devices = 1,
 ) -> None:
     """Train and score every row of a study recipe's ablation. Needs the research extra."""
-    with one_line_errors():
+    with a_line_a_fault():
         need_research_extra()
         from woundtrack.core.pipeline import open_models
         from woundtrack.research.training.recipe import find_recipe, read_toml

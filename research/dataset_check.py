@@ -10,8 +10,15 @@ import numpy as np
 from woundtrack.core.errors import InputError
 from woundtrack.core.geometry import Pixels, Size
 from woundtrack.research.dataset_index import GROUP, INDEX, SPLITS, TEST, TRAIN, UNLABELLED, VAL
-from woundtrack.research.datasets import FOLDERS, Case, files_by_id, read_cases, read_wound
-from woundtrack.research.masks import UNKNOWN, read_tissue, some_of
+from woundtrack.research.datasets import (
+    FOLDERS,
+    Case,
+    FaultsError,
+    files_by_id,
+    read_cases,
+    read_wound,
+)
+from woundtrack.research.masks import read_tissue, some_of, wound_of
 from woundtrack.research.twins import find_twins, likeness
 
 # Tissue drawn a little over the outline is usual. More suggests the masks of two photos.
@@ -45,6 +52,12 @@ def check_dataset(
     return report
 
 
+def check_splits(folder: Path) -> None:
+    """Before training, which must open no test photo and so can judge only the index."""
+    if faults := list(_index_faults(read_cases(folder))):
+        raise FaultsError(f"Nothing was trained. Mend {folder / INDEX}.", faults)
+
+
 def _read(case: Case, report: Report) -> Pixels | None:
     if not case.masks and case.split in (TRAIN, VAL, TEST):
         report.faults.append(f"{_named(case)} has no mask in wound/ or tissue/")
@@ -68,7 +81,7 @@ def _read_masks(case: Case, size: Size, report: Report) -> None:
         report.notes.append(doubt)
     if len(masks) == 2:
         wound, tissue = masks
-        named = (tissue > 0) & (tissue != UNKNOWN)
+        named = wound_of(tissue)
         if (stray := np.count_nonzero(named & ~wound) / max(named.sum(), 1)) > _STRAY_SHARE:
             report.notes.append(
                 f"{case.tissue}: {stray:.0%} of it lies outside the wound mask, and is ignored"

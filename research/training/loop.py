@@ -43,6 +43,10 @@ def fingerprint(cases: Iterable[Case]) -> str:
     return digest.hexdigest()
 
 
+def accelerator() -> Literal["cuda", "cpu"]:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
 def quickest_precision() -> Literal["bf16-mixed", "32-true"]:
     """In hardware, bf16 is several times quicker. Emulated, it is slower."""
     if torch.cuda.is_available():
@@ -65,6 +69,7 @@ def run_loop(
     last = ModelCheckpoint(folder, checkpoint.stem, enable_version_counter=False)
     trainer = lightning.Trainer(
         max_epochs=epochs,
+        accelerator=accelerator(),
         devices=devices,
         logger=CSVLogger(folder, name="curves"),
         callbacks=[*callbacks, last],

@@ -19,7 +19,6 @@ from woundtrack.core.errors import InputError
 from woundtrack.models.manifest import Geometry
 
 RECIPES = Path(__file__).parents[1] / "recipes"
-SHIPPED_RECIPE = RECIPES / "shipped.toml"
 
 
 class Section(BaseModel):

@@ -1,7 +1,7 @@
 """The recipe's mix of sources as an endless, seeded series of views."""
 
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -9,12 +9,14 @@ import cv2
 import numpy as np
 
 from woundtrack.core.errors import InputError
-from woundtrack.core.photo import open_photo
+from woundtrack.research.dataset_check import check_splits
+from woundtrack.research.dataset_index import TRAIN
 from woundtrack.research.datasets import Case, read_cases
+from woundtrack.research.masks import resized
 from woundtrack.research.training.backbone import PATCH
 from woundtrack.research.training.head import CELLS_PER_PATCH
 from woundtrack.research.training.loop import fingerprint
-from woundtrack.research.training.recipe import Recipe, Refit
+from woundtrack.research.training.recipe import Recipe, Refit, Source
 from woundtrack.research.training.views import View, random_view
 from woundtrack.synthetic import random_spec, render
 
@@ -24,6 +26,17 @@ GRAFT_SHARE = 0.2
 # Tests and benchmarks draw their scenes from seeds below these.
 SCENE_SEEDS = (2**24, 2**31)
 LONGEST_SIDE = 1024
+# At up to 9 MB each.
+PHOTOS_KEPT = 512
+
+
+def _cases_of(source: Source, folder: Path) -> list[Case]:
+    check_splits(folder)
+    listed = read_cases(folder, TRAIN, source.model_labelled)
+    cases = (_without(case, source.ignore) for case in listed if case.id not in source.exclude)
+    if not (labelled := [case for case in cases if case.masks]):
+        raise InputError(f"{folder}: no photo in its train split has a mask")
+    return labelled
 
 
 def _without(case: Case, mask: str | None) -> Case:
@@ -38,17 +51,10 @@ class Sampler:
         self._seed = recipe.seed + bool(refit)
         self._sources = recipe.sources
         self._cases = {
-            source: [
-                _without(case, source.ignore)
-                for case in read_cases(data / source.name, "train", source.model_labelled)
-                if case.id not in source.exclude
-            ]
+            source: _cases_of(source, data / source.name)
             for source in recipe.sources
             if source.name != SYNTHETIC
         }
-        for source, cases in self._cases.items():
-            if not cases:
-                raise InputError(f"{data / source.name}: no photo is in the train split")
         self._donors = [
             case for source, cases in self._cases.items() if source.model_labelled for case in cases
         ]
@@ -84,9 +90,9 @@ def random_example(
 
 
 def load_view(case: Case) -> View:
-    pixels = open_photo(case.image).overview(LONGEST_SIDE)
-    truth = cv2.resize(case.truth(), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-    return View.of(pixels, np.asarray(truth, np.uint8))
+    photo = case.photo()
+    pixels = photo.overview(LONGEST_SIDE)
+    return View.of(pixels, resized(case.truth(photo.size), pixels.shape[1::-1]))
 
 
-_load = cache(load_view)
+_load = lru_cache(PHOTOS_KEPT)(load_view)

@@ -25,6 +25,7 @@ from woundtrack.research.datasets import Case, FaultsError, read_cases
 from woundtrack.research.drawn_check import check_on_drawn
 from woundtrack.research.evaluation import assess_cases
 from woundtrack.research.new_folder import check_vacant, new_folder
+from woundtrack.research.score_tables import markdown_table
 from woundtrack.research.scores import UNNAMED
 from woundtrack.research.training.anchored import AnchoredFitting
 from woundtrack.research.training.cache import cache_views
@@ -126,7 +127,11 @@ def _cases(dataset: Path, split: str) -> tuple[list[Case], list[Case]]:
         raise FaultsError("Nothing was tuned. Mend these first.", faults)
     if not (train := read_cases(dataset, TRAIN)):
         raise InputError(f"{dataset}: no photo is in the {TRAIN} split. Run `dataset split`.")
-    return train, read_cases(dataset, split)
+    if not (held_out := read_cases(dataset, split)) and split == VAL:
+        raise InputError(
+            f"{dataset}: no photo is in the {VAL} split. Run `dataset split --val 0.15 --replace`."
+        )
+    return train, held_out
 
 
 def _fit_and_export(fitting: AnchoredFitting, work: Path, folder: Path) -> None:
@@ -148,5 +153,4 @@ def _counts(cases: Sequence[Case], models: ModelSet, which: str) -> np.ndarray:
 
 def _markdown(report: Report) -> str:
     headings, rows, notes = report.table
-    lines = [f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows)]
-    return "\n".join([*lines, "", *notes])
+    return "\n".join([markdown_table(headings, rows), "", *notes])

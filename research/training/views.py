@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from woundtrack.core.geometry import Pixels
 from woundtrack.core.labels import Tissue
-from woundtrack.research.datasets import SOME_TISSUE
+from woundtrack.research.masks import SOME_TISSUE
 from woundtrack.research.training.augment import darken_skin, degrade, relight, to_pixels
 from woundtrack.synthetic import draw_prop
 

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from tests.research.sets import make_set, woundtrack
 from woundtrack.cli.main import app
 from woundtrack.models.model_set import SHIPPED
 from woundtrack.models.network import Network
@@ -16,9 +17,9 @@ torch = pytest.importorskip("torch", reason="training needs the research extra")
 
 from transformers import Dinov2Config, Dinov2Model  # noqa: E402
 
-from woundtrack.research.training.head import load_head  # noqa: E402
+from woundtrack.research.training.head import export_head, load_head  # noqa: E402
 from woundtrack.research.training.loss import segmentation_loss  # noqa: E402
-from woundtrack.research.training.recipe import SHIPPED_RECIPE, read_recipe  # noqa: E402
+from woundtrack.research.training.recipe import find_recipe, read_recipe  # noqa: E402
 from woundtrack.research.training.sampling import Sampler  # noqa: E402
 
 RECIPE = """
@@ -74,7 +75,7 @@ def assert_head_matches_its_onnx(folder):
     assert tissue[0].numpy() == pytest.approx(outputs["tissue"], abs=0.01)
 
 
-def test_a_trained_set_learns_and_runs_in_the_pipeline(tmp_path):
+def test_a_trained_set_learns_and_runs_in_the_pipeline(tmp_path, monkeypatch):
     drawn, out, recipe = tmp_path / "data/drawn", tmp_path / "set", tmp_path / "recipe.toml"
     write_dataset(drawn, ["train"] * 12 + ["val"] * 4 + ["test"])
     (drawn / "images/16.jpg").write_bytes(b"training would fail if it read a test photo")
@@ -83,12 +84,28 @@ def test_a_trained_set_learns_and_runs_in_the_pipeline(tmp_path):
     Dinov2Model(config).save_pretrained(tmp_path / "pretrained")
     recipe.write_text(RECIPE.format(pretrained=tmp_path / "pretrained"))
 
+    out.mkdir()
+    (out / "backbone.onnx").write_text("of an earlier set")
+
+    def export_last(*arguments):
+        assert (out / "backbone.onnx").read_bytes() == b"of an earlier set"
+        export_head(*arguments)
+
+    monkeypatch.setattr("woundtrack.research.training.train.export_head", export_last)
     run("train", drawn.parent, "--recipe", recipe, "--out", out, "--work", tmp_path / "work")
     run("evaluate", drawn, "--split", "val", "--models", out, "--out", tmp_path)
     metrics = json.loads((tmp_path / "metrics.json").read_text())
     assert metrics["model_version"].startswith("tiny-")
     assert metrics["wound"]["dice_pooled"] > 0.5
     assert_head_matches_its_onnx(out)
+
+
+@pytest.mark.parametrize("recipe", ["without-pressure", "study"])
+def test_a_patient_in_two_splits_stops_training(tmp_path, recipe):
+    folder = make_set(tmp_path / "fuseg", [("a", "train", "p", [1]), ("b", "test", "P", [1])])
+    data = folder if recipe == "study" else tmp_path
+    said = woundtrack("train", data, "--recipe", recipe, "--out", tmp_path / "set", fails=True)
+    assert "patient p is in more than one split" in said
 
 
 def test_the_shipped_trainable_head_is_the_one_that_runs():
@@ -106,6 +123,6 @@ def test_unknown_pixels_teach_nothing():
 
 
 def test_the_shipped_recipe_gives_the_same_views_each_time(shared_data):
-    first, second = (Sampler(shared_data, read_recipe(SHIPPED_RECIPE)) for _ in range(2))
+    first, second = (Sampler(shared_data, read_recipe(find_recipe("shipped"))) for _ in range(2))
     assert all(np.array_equal(first(n)["pixels"], second(n)["pixels"]) for n in range(8))
     assert not np.array_equal(first(0)["pixels"], first(1)["pixels"])

@@ -125,6 +125,7 @@ def test_what_cannot_be_tuned_is_refused_before_any_training(tmp_path):
     assert "more than one split" in refusal([*sound, ("c", "train", "2", [1])])
     assert "no photo is in the train split" in refusal(sound[1:])
     assert "test or val" in refusal(sound, "--split", "train")
+    assert "no photo is in the val split" in refusal(sound, "--split", "val")
     assert "name takes" in refusal(sound, "--name", "../x")
     shutil.copytree(SHIPPED, tmp_path / "bare", ignore=shutil.ignore_patterns("*.safetensors"))
     assert "head.safetensors" in refusal(sound, "--models", tmp_path / "bare")

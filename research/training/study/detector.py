@@ -14,8 +14,9 @@ from torchvision.ops import FeaturePyramidNetwork, box_iou
 from torchvision.ops.feature_pyramid_network import LastLevelP6P7
 
 from woundtrack.core.crop import MAX_CROPS
+from woundtrack.research.training.backbone import normalise
 from woundtrack.research.training.study.boxes import CLASSES, average_precision
-from woundtrack.research.training.study.network import StudyNetwork, load_encoder, normalised
+from woundtrack.research.training.study.network import StudyNetwork, load_encoder
 
 # RetinaNet's usual 256 channels would cost many times what MobileNetV2 does.
 CHANNELS = 96
@@ -64,7 +65,7 @@ class Detector(StudyNetwork):
         load_encoder(self.model.backbone.body, weights)
 
     def _predict(self, pixels: Tensor) -> dict[str, Tensor]:
-        outputs = self.model.head(self.model.backbone(normalised(pixels)))
+        outputs = self.model.head(self.model.backbone(normalise(pixels)))
         return {name: output.float() for name, output in outputs.items()}
 
     def loss(self, pixels: Tensor, target: Tensor) -> Tensor:

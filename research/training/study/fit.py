@@ -17,7 +17,13 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from woundtrack.core.errors import InputError
-from woundtrack.research.training.loop import Example, Examples, quickest_precision, run_loop
+from woundtrack.research.training.loop import (
+    Example,
+    Examples,
+    accelerator,
+    quickest_precision,
+    run_loop,
+)
 from woundtrack.research.training.study.network import StudyNetwork
 from woundtrack.research.training.study.recipe import Precision, Setting
 from woundtrack.research.training.study.samples import Sample
@@ -84,6 +90,8 @@ class _Fitting(lightning.LightningModule):
             Examples(len(views), partial(_augmented, views, setting.side, seeds)),
             setting.batch // processes,
             num_workers=min(workers, MOST_WORKERS),
+            # A spawned process would spawn them too, and each import torch again in every epoch.
+            multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
         )
 
     def val_dataloader(self) -> DataLoader[Example]:
@@ -128,7 +136,6 @@ def fit(
         math.ceil(fitting.steps / fitting.epoch_steps),
         [EarlyStopping(LOSS, patience=plan.patience), Timer(), best],
         machine.devices,
-        accelerator="cuda" if torch.cuda.is_available() else "cpu",
         # Plain "ddp" would start the whole command again in each process.
         strategy="ddp_spawn" if machine.devices > 1 else "auto",
         precision=machine.chosen_precision,
@@ -153,7 +160,7 @@ def fit(
 @torch.no_grad()
 def score(network: StudyNetwork, samples: Sequence[Sample]) -> dict[str, float | None]:
     """The network's own scores, and their `mean`."""
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    device = accelerator()
     batches = _plain_batches(samples, network.side)
     pairs = ((batch["pixels"].to(device), batch["target"].to(device)) for batch in batches)
     scores = network.eval().to(device).score(pairs)

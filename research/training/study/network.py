@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
-
-IMAGENET_MEAN, IMAGENET_SPREAD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 
 
 class StudyNetwork(nn.Module):
@@ -32,11 +29,6 @@ class StudyNetwork(nn.Module):
     def roles(self, pixels: Tensor) -> dict[str, Tensor]:
         """The logit maps that the pipeline reads, by name."""
         raise NotImplementedError
-
-
-def normalised(pixels: Tensor) -> Tensor:
-    mean, spread = (torch.tensor(x, device=pixels.device) for x in (IMAGENET_MEAN, IMAGENET_SPREAD))
-    return ((pixels.float() - mean) / spread).permute(0, 3, 1, 2)
 
 
 def load_encoder(encoder: nn.Module, weights: str) -> None:

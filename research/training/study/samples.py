@@ -13,8 +13,8 @@ from woundtrack.core.labels import LabelMap, Tissue
 from woundtrack.core.marker import find_markers
 from woundtrack.core.outline import split_regions
 from woundtrack.core.photo import Photo
-from woundtrack.research.datasets import SOME_TISSUE, UNKNOWN, Case
-from woundtrack.research.masks import resized
+from woundtrack.research.datasets import Case
+from woundtrack.research.masks import SOME_TISSUE, UNKNOWN, resized, wound_of
 from woundtrack.research.training.augment import degrade, relight
 from woundtrack.research.training.loop import Example
 from woundtrack.research.training.study.boxes import MARKER, WOUND, boxes_of
@@ -73,7 +73,7 @@ def samples_of(case: Case, task: Task) -> list[Sample]:
     """The whole photo, or a crop for each group of wounds that has something to teach."""
     photo = case.photo()
     truth = case.truth(photo.size)
-    in_wound = ((truth > 0) & (truth != UNKNOWN)).astype(np.uint8)
+    in_wound = wound_of(truth).astype(np.uint8)
     labels = truth.copy()
     if task == "tissue":
         labels[truth == Tissue.OTHER], labels[truth == SOME_TISSUE] = 0, UNKNOWN
@@ -93,8 +93,7 @@ def samples_of(case: Case, task: Task) -> list[Sample]:
 
 def _sample(task: Task, photo: Photo, labels: NDArray[np.uint8], frame: Box) -> Sample:
     kept = frame.padded(round(JITTER * max(frame.size))).intersection(Box.covering(photo.size))
-    zoom = min(1, KEPT_SIDE / max(kept.size))
-    size = Size(*(max(1, round(length * zoom)) for length in kept.size))
+    size = kept.size.scaled(min(1, KEPT_SIDE / max(kept.size)))
     corners = (np.reshape(frame, (2, 2)) - kept[:2]) * np.divide(size, kept.size)
     frame = Box.around(corners).intersection(Box.covering(size))
     return Sample(task, photo.view(size, kept), resized(labels[kept.slices()], size), frame)

@@ -9,6 +9,7 @@ import lightning
 from safetensors.torch import load_file, save_file
 
 from woundtrack.core.errors import InputError
+from woundtrack.research.dataset_check import check_splits
 from woundtrack.research.dataset_index import TRAIN, VAL
 from woundtrack.research.datasets import Case
 from woundtrack.research.splits import stratified_folds
@@ -57,11 +58,13 @@ class School:
         self._samples: dict[tuple[Case, str], list[Sample]] = {}
 
     def check(self, courses: Iterable[Course]) -> None:
-        """So that a missing set or missing weights stop a run now, and not hours in."""
+        """So that a missing set, a leak or missing weights stop a run now, and not hours in."""
         architectures = set()
         for course in courses:
             for one in filter(None, (course, course.before)):
                 one.cases(self.data, TRAIN)
+                for labelled in one.sets:
+                    check_splits(labelled.folder(self.data))
             for setting in self.recipe.settings(course.architecture):
                 self._machine.check(setting)
             if course.architecture not in architectures:

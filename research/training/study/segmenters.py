@@ -10,9 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import SegformerConfig, SegformerForSemanticSegmentation, SegformerModel
 
-from woundtrack.research.datasets import UNKNOWN
+from woundtrack.research.masks import UNKNOWN
 from woundtrack.research.scores import THREE, confusion, tissue_dice, wound_dice
-from woundtrack.research.training.study.network import StudyNetwork, load_encoder, normalised
+from woundtrack.research.training.backbone import normalise
+from woundtrack.research.training.study.network import StudyNetwork, load_encoder
 from woundtrack.research.training.study.recipe import Task
 
 
@@ -69,7 +70,7 @@ class SegFormer(Segmenter):
         self.model.segformer.load_state_dict(encoder.state_dict())
 
     def forward(self, pixels: Tensor) -> Tensor:
-        logits = self.model(normalised(pixels)).logits.float()
+        logits = self.model(normalise(pixels)).logits.float()
         return functional.interpolate(logits, (self.side, self.side), mode="bilinear")
 
     def loss(self, pixels: Tensor, target: Tensor) -> Tensor:
@@ -85,7 +86,7 @@ class DeepLab(Segmenter):
         load_encoder(self.model.encoder, weights)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        logits: Tensor = self.model(normalised(pixels))
+        logits: Tensor = self.model(normalise(pixels))
         return logits.float()
 
     def loss(self, pixels: Tensor, target: Tensor) -> Tensor:

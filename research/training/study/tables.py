@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from woundtrack.core.errors import InputError
-from woundtrack.research.score_tables import score_text
+from woundtrack.research.score_tables import markdown_table, score_text
 from woundtrack.research.scores import MEAN, THREE
 from woundtrack.research.training.study.reports import Report, read_report
 
@@ -149,8 +149,5 @@ def _dice_and_interval(result: Report, region: str) -> str:
 
 def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Nothing, where there is no row."""
-    lines = [
-        "| " + " | ".join(str(cell).replace("|", r"\|") for cell in row) + " |"
-        for row in (headings, ["---"] * len(headings), *rows)
-    ]
-    return "\n".join([f"### {title}", "", *lines]) if len(lines) > 2 else ""
+    rows = list(rows)
+    return f"### {title}\n\n{markdown_table(headings, rows)}" if rows else ""

@@ -5,28 +5,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from woundtrack.models.manifest import Calibration, Geometry, Manifest
+from woundtrack.models.manifest import FILE_NAME, Calibration, Geometry, Manifest
 from woundtrack.models.model_set import ModelSet
 from woundtrack.research.calibration import calibrate
 from woundtrack.research.dataset_index import VAL
+from woundtrack.research.new_folder import new_parts
 from woundtrack.research.training.study.course import pipeline_of
 from woundtrack.research.training.study.recipe import CROP_PADDING
 from woundtrack.research.training.study.reports import write_report
 from woundtrack.research.training.study.school import School, Trained
 
 FILES = ("locate.onnx", "outline.onnx", "tissue.onnx")
+REPORTS = ("locate.json", "outline.json", "tissue.json")
 
 
 def train(school: School, out: Path) -> None:
     courses = pipeline_of(school.recipe)
     school.check(courses)
-    out.mkdir(parents=True, exist_ok=True)
-    networks = [school.train(course) for course in courses]
-    manifest = assemble(school.recipe.name, networks, out)
-    for network, file in zip(networks, FILES, strict=True):
-        write_report((out / file).with_suffix(".json"), network.report)
-    validation = courses[1].cases(school.data, VAL)
-    replace(manifest, calibration=calibrate(validation, ModelSet(out))).write(out)
+    with new_parts(out, (FILE_NAME, *FILES, *REPORTS)) as made:
+        networks = [school.train(course) for course in courses]
+        manifest = assemble(school.recipe.name, networks, made)
+        for network, name in zip(networks, REPORTS, strict=True):
+            write_report(made / name, network.report)
+        validation = courses[1].cases(school.data, VAL)
+        replace(manifest, calibration=calibrate(validation, ModelSet(made))).write(made)
 
 
 def assemble(name: str, networks: Sequence[Trained], folder: Path) -> Manifest:

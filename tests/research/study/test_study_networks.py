@@ -12,7 +12,8 @@ from transformers import SegformerConfig, SegformerForImageClassification
 
 from woundtrack.core.detection import SECOND_LOOK_LOGIT
 from woundtrack.core.labels import Tissue
-from woundtrack.research.datasets import UNKNOWN, Case, read_cases
+from woundtrack.research.datasets import Case, read_cases
+from woundtrack.research.masks import UNKNOWN
 from woundtrack.research.training.study.architectures import AnyShape, build, carry_over
 from woundtrack.research.training.study.boxes import average_precision, boxes_of
 from woundtrack.research.training.study.detector import paint, suppress

@@ -6,11 +6,11 @@ import pytest
 import torch
 from torch import nn
 
+from woundtrack.research.training.backbone import normalise
 from woundtrack.research.training.study import school as school_module
 from woundtrack.research.training.study.architectures import build
 from woundtrack.research.training.study.course import Course
 from woundtrack.research.training.study.fit import Machine, Plan, fit
-from woundtrack.research.training.study.network import normalised
 from woundtrack.research.training.study.recipe import Setting, StudyRecipe
 from woundtrack.research.training.study.school import School
 from woundtrack.research.training.study.segmenters import Segmenter, cross_entropy
@@ -27,7 +27,7 @@ class ByColour(Segmenter):
         self.steps_until_cut = steps_until_cut
 
     def forward(self, pixels):
-        return self.layers(normalised(pixels)).float()
+        return self.layers(normalise(pixels)).float()
 
     def loss(self, pixels, target):
         self.steps_until_cut -= self.training
