@@ -1,30 +1,23 @@
 """The function and the command, beside the study's pipeline on the same photos."""
 
-import os
 import statistics
-import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from benchmarks.processes import COMMAND, cost_of
 from benchmarks.study import study_pipeline
 from woundtrack.core import analyze
 from woundtrack.synthetic import random_spec, render
 
 FIRST_SEED = 200_000
 PHOTOS_A_ROW = 8
+ROUNDS = 3
 STARTS_A_ROW = 3
 SMALL, LARGE = (1024, 768), (4032, 3024)
-COMMAND = Path(sysconfig.get_path("scripts")) / "woundtrack"
 
-# Each runs under a small launcher, since a child's peak memory starts at its parent's.
-_LAUNCHER = """import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 _STUDY = "import sys; from benchmarks.study import study_pipeline; study_pipeline()(sys.argv[1])"
 
 
@@ -37,7 +30,7 @@ def main() -> None:
             photos = [Path(folder) / f"{number}.jpg" for number in range(PHOTOS_A_ROW)]
             for seed, path in enumerate(photos, FIRST_SEED):
                 render(random_spec(seed, size=size, marker=marker)).save(path)
-            ours, theirs = (_warm_seconds(run, photos) for run in (analyze, study))
+            ours, theirs = _warm_seconds((analyze, study), photos)
             _row(name, "`analyze(path)`, warm", ours * 1000, theirs * 1000, "ms")
             cold = _start([COMMAND, "analyze", "--out", Path(folder) / "out"], photos)
             cold_study = _start([sys.executable, "-c", _STUDY], photos)
@@ -45,28 +38,23 @@ def main() -> None:
             _row(name, "command, peak memory", cold[1], cold_study[1], "MB")
 
 
-def _warm_seconds(run: Callable[[Path], object], photos: list[Path]) -> float:
-    run(photos[0])
-    seconds = []
-    for photo in photos * 2:
-        start = time.perf_counter()
-        run(photo)
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
+def _warm_seconds(runs: Sequence[Callable[[Path], object]], photos: list[Path]) -> list[float]:
+    """They take turns, so that a machine whose speed drifts treats them alike."""
+    seconds: list[list[float]] = [[] for _ in runs]
+    for _ in range(ROUNDS):
+        for run, own in zip(runs, seconds, strict=True):
+            run(photos[0])
+            for photo in photos:
+                start = time.perf_counter()
+                run(photo)
+                own.append(time.perf_counter() - start)
+    return list(map(statistics.median, seconds))
 
 
 def _start(command: list[str | Path], photos: list[Path]) -> tuple[float, float]:
     """The median seconds and megabytes of a new process on one photo."""
-    runs = [
-        subprocess.check_output(
-            [sys.executable, "-c", _LAUNCHER, *map(os.fspath, [*command, photo])]
-        )
-        for photo in photos[:STARTS_A_ROW]
-    ]
-    seconds, peak = (
-        statistics.median(map(float, both)) for both in zip(*map(bytes.split, runs), strict=True)
-    )
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    seconds, peaks = zip(*(cost_of(*command, one) for one in photos[:STARTS_A_ROW]), strict=True)
+    return statistics.median(seconds), statistics.median(peaks)
 
 
 def _row(photo: str, measure: str, ours: float, theirs: float, unit: str) -> None:
