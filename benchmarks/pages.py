@@ -14,7 +14,15 @@ from playwright.sync_api import Page, WebSocket
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.caseload import ACTOR, VISITS_EACH, add_original, fill
-from tests.browser import PATIENCE_SECONDS, chromium, new_page, serve, serve_command, sign_in
+from tests.browser import (
+    PATIENCE_SECONDS,
+    chromium,
+    new_page,
+    serve,
+    serve_command,
+    settle,
+    sign_in,
+)
 from woundtrack.core.healing.findings import WoundType
 from woundtrack.dashboard import routes
 from woundtrack.records.clinic import open_clinic
@@ -48,8 +56,7 @@ class Tab:
         with page.expect_websocket() as opened:
             page.goto(site + routes.ANALYSE.url())
         self._socket: WebSocket = opened.value
-        page.wait_for_selector(".stMainBlockContainer h1")
-        page.wait_for_function(IS_DRAWN)
+        settle(page)
 
     def time(self, url: str) -> Timing:
         """`url` is of another page than the last one timed."""
@@ -60,6 +67,7 @@ class Tab:
         answered = perf_counter()
         self._page.wait_for_function(IS_DRAWN)
         drawn = perf_counter()
+        settle(self._page)
         # A page that fails is quick.
         failure = self._page.locator(FAILURES)
         assert not failure.count(), f"{url} did not open"

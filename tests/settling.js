@@ -43,33 +43,28 @@
     /** The server drops a request for a fragment that has left the page. */
     get isBusy() {
       const isDue = ({ fragment }) => !fragment || this.#fragments.has(fragment);
-      return this.readyState !== this.OPEN || this.#isRunning || this.#uploads > 0 || this.#requests.some(isDue);
+      const isAtWork = this.#isRunning || this.#isInMark || this.#uploads > 0;
+      return this.readyState !== this.OPEN || isAtWork || this.#requests.some(isDue);
     }
 
     send(bytes) {
       const message = fields(new Uint8Array(bytes));
       if (ASK_FILE_URLS in message) this.#uploads++;
-      if (RERUN in message) {
-        if (this.isBusy) this.#mark();
-        this.#requests.push({ mark: this.#marksSent, fragment: fields(message[RERUN])[RERUN_FRAGMENT]?.join() });
-      }
-      super.send(bytes);
-    }
-
-    /**
-     * A run does not say which request it answers, so one that is on its way could pass for the next.
-     * The server echoes this setting in order with the runs, and it does nothing without a file watcher.
-     */
-    #mark() {
-      for (const value of [1, 0]) super.send(Uint8Array.of(SET_RUN_ON_SAVE << 3, value));
-      this.#marksSent++;
+      if (!(RERUN in message)) return super.send(bytes);
+      // A run does not say which request it answers, so one that is on its way could pass for this one's.
+      // So the request is marked by a setting that the server echoes, and that is idle with no file watcher.
+      const mark = (value) => Uint8Array.of(SET_RUN_ON_SAVE << 3, value);
+      const needsMark = this.isBusy;
+      if (needsMark) this.#marksSent++;
+      this.#requests.push({ mark: this.#marksSent, fragment: fields(message[RERUN])[RERUN_FRAGMENT]?.join() });
+      for (const part of needsMark ? [mark(1), bytes, mark(0)] : [bytes]) super.send(part);
     }
 
     #hear(message) {
       steps++;
       if (STATUS in message) {
         const isInMark = RUN_ON_SAVE in fields(message[STATUS]);
-        if (this.#isInMark && !isInMark) this.#marksHeard++;
+        if (isInMark && !this.#isInMark) this.#marksHeard++;
         this.#isInMark = isInMark;
       } else if (RUN_BEGAN in message) {
         this.#isRunning = true;
