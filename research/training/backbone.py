@@ -3,13 +3,16 @@
 import math
 import tempfile
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
+from typing import cast
 
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import Dinov2Model
+from transformers.models.dinov2.modeling_dinov2 import Dinov2Attention
 
 from woundtrack.research.training.export import export_onnx
 
@@ -21,7 +24,8 @@ IMAGENET_STD = (0.229, 0.224, 0.225)
 def normalise(pixels: Tensor) -> Tensor:
     """From batch x height x width x 3 bytes to what ImageNet networks expect."""
     mean, std = (255 * torch.tensor(v, device=pixels.device) for v in (IMAGENET_MEAN, IMAGENET_STD))
-    return ((pixels.float() - mean) / std).permute(0, 3, 1, 2)
+    # ONNX Runtime is slow to broadcast along a last axis of three.
+    return (pixels.permute(0, 3, 1, 2).float() - mean[:, None, None]) / std[:, None, None]
 
 
 class Backbone(nn.Module):
@@ -62,7 +66,26 @@ class Backbone(nn.Module):
         return (grid.transpose(1, 2) @ down).permute(2, 1, 0).flatten(0, 1)
 
 
+class _WholeAttention(nn.Module):
+    """Exports as one ONNX operator, which runs a quarter quicker than its parts."""
+
+    def __init__(self, parts: Dinov2Attention) -> None:
+        super().__init__()
+        self.parts = parts
+
+    def forward(self, tokens: Tensor, **_: object) -> tuple[Tensor, None]:
+        parts, heads = self.parts, self.parts.config.num_attention_heads
+        queries, keys, values = parts.q_proj(tokens), parts.k_proj(tokens), parts.v_proj(tokens)
+        mixed = torch.onnx.ops.attention(
+            queries, keys, values, q_num_heads=heads, kv_num_heads=heads
+        )[0]
+        return parts.o_proj(mixed), None
+
+
 def export_backbone(backbone: Backbone, path: Path) -> None:
+    backbone = deepcopy(backbone)
+    for block in backbone.blocks:
+        block.attention = _WholeAttention(cast(Dinov2Attention, block.attention))
     rows, columns = torch.export.Dim("rows", min=2), torch.export.Dim("columns", min=2)
     pixels = torch.zeros(1, 16 * PATCH, 18 * PATCH, 3, dtype=torch.uint8)
     with tempfile.TemporaryDirectory() as folder:

@@ -21,7 +21,7 @@ def export_onnx(
         kwargs=inputs,
         dynamic_shapes=dict(dynamic_axes),
         output_names=outputs,
-        opset_version=20,
+        opset_version=23,
         verbose=False,
     )
     assert program is not None
