@@ -53,7 +53,7 @@ def _weight(concern: Concern) -> str:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: str) -> str:
     """From cells that are already markup. The first of each row heads it."""
-    head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
+    head = "".join(f'<th scope="col">{one}</th>' if one else "<td></td>" for one in headings)
     body = "".join(_table_row(headings, row) for row in rows)
     return (
         f'<div class="wt-sheet {style}" tabindex="0">'
