@@ -11,6 +11,7 @@ from woundtrack.dashboard.rating.rounds import awaits_demo
 from woundtrack.dashboard.session import actor, clinic
 from woundtrack.dashboard.text import plain
 from woundtrack.records.ratings import list_rounds
+from woundtrack.research.agreement.figures import ShareRule
 from woundtrack.research.agreement.icc import MIN_RATERS
 
 add_styles()
@@ -22,7 +23,7 @@ if not (rounds := list_rounds(clinic(), actor())):
     routes.LABELLING.link("Open one under Labelling", ":material/draw:")
     st.stop()
 
-left, right = st.columns(2)
+left, right = st.container(key="panel").columns(2)
 with left:
     ratings = choose_round(rounds)
 with right:
@@ -30,7 +31,7 @@ with right:
 if len(panel.raters) < MIN_RATERS:
     st.info("Agreement takes at least two raters.")
 elif "photo" in st.query_params:
-    show_case(ratings.round, panel)
+    show_case(ratings.round, compare(panel, ShareRule()))
 else:
     agreement = compare(panel, choose_rule())
     summary = agreement.summary()

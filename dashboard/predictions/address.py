@@ -1,6 +1,8 @@
 """The browser's view lives in the URL, so that it survives a refresh and can be sent on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import ceil
 
 import streamlit as st
 
@@ -29,12 +31,14 @@ def choose(
     """One of `options`, whose values are their words. With words for `unset`, it may be none."""
     names, asked = list(options), st.query_params.get(parameter)
     index = names.index(asked) if asked in names else None if unset else 0
+    chosen = None if index is None else names[index]
     # With the choice in its key, the widget follows the URL after Back or a link.
     key = f"{parameter}-{index}-{hash(tuple(names))}"
 
     def move() -> None:
-        choice = {parameter: st.session_state[key] or None}
-        st.query_params.from_dict(changed(**dict.fromkeys(clears), **choice))
+        # Streamlit also calls this when a browser sends the value of a widget that has just gone.
+        if (choice := st.session_state[key] or None) != chosen:
+            st.query_params.from_dict(changed(**dict.fromkeys(clears), **{parameter: choice}))
 
     st.selectbox(
         label,
@@ -45,4 +49,15 @@ def choose(
         on_change=move,
         filter_mode="contains" if len(names) > 12 else None,
     )
-    return None if index is None else names[index]
+    return chosen
+
+
+@contextmanager
+def paged(positions: Sequence[int], page_size: int) -> Iterator[Sequence[int]]:
+    """Gives those on the page in the URL, and puts the other pages under what is drawn of them."""
+    count = ceil(len(positions) / page_size)
+    page = min(max(routes.page_in_url(), 1), count)
+    yield positions[(page - 1) * page_size :][:page_size]
+    if count > 1 and (asked := st.pagination(count, default=page, key=f"page-{page}")) != page:
+        st.query_params["page"] = str(asked)
+        st.rerun()

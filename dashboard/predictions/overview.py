@@ -8,7 +8,7 @@ from woundtrack.dashboard.charts.display import allow_taps, show_chart
 from woundtrack.dashboard.charts.frame import Spec
 from woundtrack.dashboard.predictions import figures
 from woundtrack.dashboard.predictions.choices import Browsing
-from woundtrack.dashboard.predictions.markup import show_table
+from woundtrack.dashboard.predictions.markup import SHARE_ERROR_UNIT, show_table
 from woundtrack.dashboard.text import plain
 from woundtrack.research import score_tables
 from woundtrack.research.comparison import compare_runs
@@ -23,17 +23,20 @@ MOST_SUBGROUPS = 30
 def show_plots(browsing: Browsing) -> None:
     run, chosen = browsing.run, browsing.chosen
     allow_taps()
-    st.caption("Each point is a photo. Click one to open it.")
+    of_which = " of the first run" if browsing.second else ""
+    st.caption(f"Each point is a photo{of_which}. Click one to open it.")
     spreads = {
-        f"{title} per photo": figure
-        for title, is_error in (("Dice", False), ("Share error", True))
+        is_error: figure
+        for is_error in (False, True)
         if (own := [measure for measure in run.scores if measure.is_error == is_error])
         and (figure := figures.distribution_figure(run, chosen, own))["data"]
     }
     *columns, last = st.columns(len(spreads) + 1, gap="medium")
-    for column, (title, figure) in zip(columns, spreads.items(), strict=True):
+    for column, (is_error, figure) in zip(columns, spreads.items(), strict=True):
         with column:
-            _plot(title, figure)
+            _plot("Share error per photo" if is_error else "Dice per photo", figure)
+            if is_error:
+                st.caption(SHARE_ERROR_UNIT)
     with last:
         _plot("Confusion of pixels", figures.confusion_figure(run, chosen))
         st.caption("Each row sums to 100%. Unnamed is wound whose tissue nobody labelled.")
@@ -50,7 +53,7 @@ def show_scores(browsing: Browsing) -> None:
     run, setup, column = browsing.run, setup_of(browsing.run), browsing.filters.column
     photos = [run.photos[at] for at in sorted(browsing.chosen)]
     if browsing.filters.worse_than is not None:
-        st.warning("These photos were picked for their poor score, so this is not the model's.")
+        st.warning("These photos were picked for a poor score, so they understate the model.")
     show_table(score_tables.score_table(summarise_photos(photos, setup)))
     for note in run.metrics["notes"]:
         st.caption(plain(note))

@@ -1,7 +1,7 @@
 """Starting a run, and watching it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
 
@@ -21,18 +21,23 @@ HOW_TO_ADD = (
     "`woundtrack workspace add FOLDER`, and the server's `--data` if it has one."
 )
 _SETUPS = {
-    "Whole pipeline": USUAL,
-    "True boxes": Setup(true_boxes=True),
-    "True outline": Setup(outline_given=True),
-    "No intersection": Setup(intersect=False),
+    "Whole pipeline": (USUAL, "As for any photo."),
+    "True boxes": (Setup(true_boxes=True), "Crops around the true wounds, then outlines them."),
+    "True outline": (Setup(outline_given=True), "Scores only tissue, inside the true outline."),
+    "No intersection": (Setup(intersect=False), "Scores only tissue, over each whole crop."),
 }
+
+
+def choose_dataset(datasets: Mapping[str, Path]) -> str | None:
+    if not datasets:
+        st.info(HOW_TO_ADD)
+        return None
+    return st.selectbox("Data set", datasets)
 
 
 @st.dialog("Start a run")
 def start_form(workspace: Workspace) -> None:
-    datasets = workspace.datasets
-    if not (dataset := st.selectbox("Data set", datasets)):
-        st.info(HOW_TO_ADD)
+    if not (dataset := choose_dataset(datasets := workspace.datasets)):
         return
     try:
         splits = {row[SPLIT] for row in read_index(datasets[dataset])} - {"", UNLABELLED}
@@ -45,14 +50,16 @@ def start_form(workspace: Workspace) -> None:
         return
     served = clinic()
     models = st.selectbox("Model set", list_model_sets(served))
-    setup = st.selectbox("Pipeline", _SETUPS)
+    pipeline = st.selectbox("Pipeline", _SETUPS)
+    setup, effect = _SETUPS[pipeline]
+    st.caption(effect)
     if st.button("Start", type="primary"):
-        words = [dataset, split, models, *[setup.lower()] * (_SETUPS[setup] != USUAL)]
+        words = [dataset, split, models, *[pipeline.lower()] * (setup != USUAL)]
         name = _unused(re.sub(r"\W+", "-", " ".join(words))[:80], workspace)
 
         def score(out: Path, progress: Progress) -> None:
             cases = cases_to_score([datasets[dataset]], split)
-            evaluate(cases, open_model_set(served, models), out, _SETUPS[setup], progress=progress)
+            evaluate(cases, open_model_set(served, models), out, setup, progress=progress)
 
         start_run(workspace, name, score)
         st.query_params.from_dict({"run": name})

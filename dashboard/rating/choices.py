@@ -34,7 +34,8 @@ def choose_raters(ratings: Ratings) -> Panel:
 
     def move() -> None:
         others = (place for name, place in places.items() if name not in st.session_state[key])
-        st.query_params.from_dict(changed(without="-".join(others) or None, page=None))
+        if st.session_state[key] != raters:  # As in `choose`.
+            st.query_params.from_dict(changed(without="-".join(others) or None, page=None))
 
     st.multiselect("Raters", list(rated), raters, key=key, on_change=move)
     return panel_of(ratings, raters)
@@ -44,11 +45,7 @@ def choose_rule() -> ShareRule:
     with st.container(horizontal=True, key="photos"):
         whole = choose("Shares of", "shares", {"all": "All labels"}, "The three tissues", ())
         photos = choose(
-            "ICC over",
-            "over",
-            {"marked": "Photos where all marked the tissue"},
-            "All photos rated by all",
-            (),
+            "ICC over", "over", {"marked": "Photos where all marked it"}, "All photos", ()
         )
     return ShareRule(bool(whole), bool(photos))
 

@@ -1,8 +1,7 @@
 """A round's agreement: its tables, its photos, and taking them away."""
 
+from collections.abc import Callable
 from functools import partial
-from html import escape
-from math import ceil
 from pathlib import Path
 from shutil import make_archive
 from tempfile import TemporaryDirectory
@@ -11,7 +10,7 @@ import numpy as np
 import streamlit as st
 
 from woundtrack.dashboard import markup, routes
-from woundtrack.dashboard.predictions.address import changed
+from woundtrack.dashboard.predictions.address import changed, paged
 from woundtrack.dashboard.predictions.markup import show_table
 from woundtrack.dashboard.rating.rounds import workspace
 from woundtrack.dashboard.session import actor, clinic
@@ -34,6 +33,16 @@ def url_with(**changes: object) -> str:
     return routes.AGREEMENT.url(**changed(**changes))
 
 
+def photo_urls(round: Round, panel: Panel) -> Callable[[int], str]:
+    """By position in the panel. An address holds the photo's number in the round."""
+    numbers = {name: at for at, name in enumerate(round.checksums, start=1)}
+    return lambda at: url_with(photo=numbers[panel.photos[at].name])
+
+
+def least_agreed_first(agreement: Agreement) -> list[int]:
+    return list(map(int, np.argsort(agreement.photo_iou[:, Region.WOUND], kind="stable")))
+
+
 def show_figures(summary: Summary) -> None:
     tables = list(agreement_tables(summary).items())
     places = [*st.columns(2, gap="medium"), st.container(), st.container()]
@@ -49,21 +58,15 @@ def show_photos(round: Round, agreement: Agreement) -> None:
         "Pairwise IoU, with the least agreed wound first. Open a photo for its maps and consensus. "
         "You can then no longer rate it in this round."
     )
-    order = np.argsort(agreement.photo_iou[:, Region.WOUND], kind="stable")
-    page_count = ceil(len(order) / PAGE_SIZE)
-    page = min(max(routes.page_in_url(), 1), page_count)
-    numbers = {name: at for at, name in enumerate(round.checksums, start=1)}
-    rows = []
-    for at in order[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]:
-        photo = agreement.panel.photos[at]
-        link = markup.anchor(url_with(photo=numbers[photo.name]), photo.name)
-        scores = (escape(score_text(agreement.photo_iou[at, one])) for one in agreement.regions)
-        rows.append([link, *scores, "Refined" if photo.refined else "Majority"])
-    headings = ["", *(one.label for one in agreement.regions), "Consensus"]
-    st.html(markup.table(headings, rows, "wt-scores"))
-    if page_count > 1 and (to := st.pagination(page_count, default=page, key=f"to/{page}")) != page:
-        st.query_params["page"] = str(to)
-        st.rerun()
+    headings, rows = ["Photo", *(one.label for one in agreement.regions), "Consensus"], []
+    url_of = photo_urls(round, agreement.panel)
+    with paged(least_agreed_first(agreement), PAGE_SIZE) as shown:
+        for at in shown:
+            photo = agreement.panel.photos[at]
+            scores = (score_text(agreement.photo_iou[at, one]) for one in agreement.regions)
+            consensus = "Refined" if photo.refined else "Majority"
+            rows.append([markup.anchor(url_of(at), photo.name), *scores, consensus])
+        st.html(markup.table(headings, rows, "wt-scores"))
 
 
 def show_outputs(round: Round, agreement: Agreement, summary: Summary) -> None:

@@ -23,9 +23,11 @@ def rate(own: OwnRatings) -> None:
         st.rerun()
     number, name = photo_in_url(round)
     stored = own.by_photo.get(name)
-    st.title(f"Photo {number:,} of {len(round.checksums):,}")
+    with st.container(horizontal=True, vertical_alignment="center", key="rater-steps"):
+        st.title(f"Photo {number:,} of {len(round.checksums):,}", width="content")
+        st.html(_steps(own, number), width="content")
     done = f"You have rated {len(own.by_photo):,}" + ", this one among them" * bool(stored)
-    st.html(markup.line(round_title(round), done) + _steps(own, number))
+    st.html(markup.line(round_title(round), done))
     if name in own.seen:
         st.info(NOT_BLIND)
         return
@@ -63,6 +65,8 @@ def _go_on(own: OwnRatings, number: int) -> NoReturn:
 def _steps(own: OwnRatings, number: int) -> str:
     unrated = next(iter(_waiting(own, number)), 0)
     steps = {"Previous": number - 1, "Next": number + 1, "Next unrated": unrated}
+    if unrated == number + 1:
+        del steps["Next unrated"]
     links = (
         markup.anchor(routes.LABELLING.url(round=own.round.id, photo=str(to)), words)
         for words, to in steps.items()

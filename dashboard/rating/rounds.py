@@ -5,7 +5,7 @@ import streamlit as st
 from woundtrack.core.errors import InputError
 from woundtrack.core.photo import Photo
 from woundtrack.dashboard import routes
-from woundtrack.dashboard.predictions.starting import show_jobs
+from woundtrack.dashboard.predictions.starting import choose_dataset, show_jobs
 from woundtrack.dashboard.session import actor, clinic, once_a_view, view_state
 from woundtrack.dashboard.text import plain
 from woundtrack.records.access import Right
@@ -18,10 +18,6 @@ from woundtrack.research.agreement.rounds import checksums_of, photo_of
 from woundtrack.research.dataset_index import SPLIT, read_index
 from woundtrack.research.workspace import Workspace
 
-_HOW_TO_ADD = (
-    "Add a data set on the server with `woundtrack workspace add FOLDER`, "
-    "and the server's `--data` if it has one."
-)
 _BLANK, _MODEL = "From blank", "From the model"
 
 
@@ -79,9 +75,7 @@ def show_round(round: Round) -> None:
 
 @st.dialog("Open a round")
 def opening_form() -> None:
-    datasets = workspace().datasets
-    if not (dataset := st.selectbox("Data set", datasets)):
-        st.info(_HOW_TO_ADD)
+    if not (dataset := choose_dataset(datasets := workspace().datasets)):
         return
     try:
         splits = sorted({row[SPLIT] for row in read_index(datasets[dataset])} - {""})

@@ -80,6 +80,8 @@ def test_a_researcher_starts_runs_and_finds_the_worst_photo(signed_in, workspace
     point.click(force=True)
     expect(page.get_by_role("heading", name=worst)).to_be_visible()
     expect(page.locator(".wt-case img")).to_have_count(6)
+    researcher.click(page.get_by_role("link", name="Better"))
+    researcher.sees("2 of 4")
     researcher.click(page.get_by_role("link", name="Plots"))
     researcher.sees("Bland-Altman")
     assert "case" not in page.url
