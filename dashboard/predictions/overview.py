@@ -60,10 +60,10 @@ def show_scores(browsing: Browsing) -> None:
     if column and len(subgroups(photos, column)) > MOST_SUBGROUPS:
         st.info(f"There are over {MOST_SUBGROUPS} subgroups. Choose one, or use `evaluate --by`.")
     elif column:
-        st.subheader("Subgroups")
+        st.header("Subgroups")
         show_table(score_tables.subgroup_table(column, summarise_by(photos, column, setup)))
     if browsing.second:
-        st.subheader("Against the second run")
+        st.header("Against the second run")
         try:
             comparison = compare_runs(Run(run.folder, run.metrics, photos), browsing.second)
         except InputError:

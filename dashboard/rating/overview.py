@@ -48,12 +48,12 @@ def show_figures(summary: Summary) -> None:
     places = [*st.columns(2, gap="medium"), st.container(), st.container()]
     for place, (title, table) in zip(places, tables, strict=True):
         with place:
-            st.subheader(title)
+            st.header(title)
             show_table(table)
 
 
 def show_photos(round: Round, agreement: Agreement) -> None:
-    st.subheader("Photos")
+    st.header("Photos")
     st.caption(
         "Pairwise IoU, with the least agreed wound first. Open a photo for its maps and consensus. "
         "You can then no longer rate it in this round."
@@ -70,7 +70,7 @@ def show_photos(round: Round, agreement: Agreement) -> None:
 
 
 def show_outputs(round: Round, agreement: Agreement, summary: Summary) -> None:
-    st.subheader("Results")
+    st.header("Results")
     st.caption("The last two hold the labels, so after them you can rate none of these photos.")
     asker, panel = actor(), agreement.panel
     with st.container(horizontal=True):
