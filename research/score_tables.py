@@ -103,7 +103,7 @@ def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) ->
 
 def score_text(score: float | None) -> str:
     """NaN, like None, is undefined."""
-    return UNKNOWN if score is None or score != score else f"{score:.3f}"
+    return UNKNOWN if score is None or score != score else f"{score:z.3f}"
 
 
 def _cells(one: Difference) -> list[str]:
