@@ -98,12 +98,12 @@
     after(() => pauses.delete(id), delay);
   });
   watch(window, "clearTimeout", ([id]) => pauses.delete(id));
-  // An upload, a component's script, and React's next piece of work.
+  // An upload, a component's script, and React's next piece of work, which it posts as null.
   watch(XMLHttpRequest.prototype, "send", (_, __, request) =>
     awaits(new Promise((done) => request.addEventListener("loadend", done))),
   );
   watch(URL, "createObjectURL", ([blob], url) => blob.type === "text/javascript" && awaits(import(url)));
-  watch(MessagePort.prototype, "postMessage", () => steps++);
+  watch(MessagePort.prototype, "postMessage", ([message]) => message === null && steps++);
 
   const isQuiet = () =>
     socket?.isBusy === false && !transfers && !pauses.size &&

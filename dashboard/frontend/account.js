@@ -74,6 +74,7 @@ function watch({ badge, secondsLeft }) {
     if (hasActed || endsAt - now > Math.min(WARNING_MS, idleMs / 4)) warning.remove();
     else if (!warning.isConnected) {
       document.activeElement?.blur(); // Sends what is half typed, so that the draft has it.
+      hasActed = false; // The browser reports that as a change of the person's own.
       document.body.append(warning);
     }
     const isDue = now >= endsAt || now - (hasActed ? toldAt : askedAt) >= pauseMs;

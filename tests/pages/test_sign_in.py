@@ -148,30 +148,33 @@ def test_drawing_keeps_a_sign_in_and_idling_ends_it_with_the_draft_kept(signed_i
         # Asked anew, since the skip can time out the tab's own question and drop its answer.
         return page.request.get(state).json()["secondsLeft"]
 
-    def idle_until(seconds_left):
-        def has_stuck():  # What the person last did may still be on its way.
-            ends_at = clinic.clock() + timedelta(seconds=seconds_left)
-            theirs = update(SignInRow).where(SignInRow.name_key == name_key(bo.name))
-            with clinic.engine.begin() as connection:
-                connection.execute(theirs.values(ends_at=ends_at))
-            return not seconds_left or max(poll(), poll()) <= seconds_left
+    def end_in(seconds):
+        theirs = update(SignInRow).where(SignInRow.name_key == name_key(bo.name))
+        with clinic.engine.begin() as connection:
+            connection.execute(theirs.values(ends_at=clinic.clock() + timedelta(seconds=seconds)))
 
-        wait_until(has_stuck)
+    def is_idle():
+        """What the person last did may still be on its way."""
+        end_in(300)
+        return max(poll(), poll()) <= 300
 
     page.clock.install()
     page.goto(f"{site}/correct?visit={visit.id}&photo={visit.main_photo.id}")
     submit(page, {"Name": bo.name, "Password": PASSWORD})
     editor.press("Brush")
-    idle_until(300)
+    wait_until(is_idle)
     editor.draw((20, 20), (30, 30))
     wait_until(lambda: 14 * 60 < poll() <= 15 * 60)
 
     nurse.open(f"/visit?visit={visit.id}", "New visit")
     nurse.field("Dressing").fill("Half typ")
-    idle_until(55)
+    wait_until(is_idle)
+    end_in(59)
+    poll()
     nurse.sees("You will be signed out soon")
+    assert max(poll(), poll()) < 60  # The warning takes the focus, which is no sign of life.
     wait_until(lambda: "Half typ" in str(load_draft(clinic, bo, f"visit/{visit.id}")))
-    idle_until(0)
+    end_in(0)
     page.clock.fast_forward(POLL_MS)
     is_signed_out(page)
     submit(page, {"Name": bo.name, "Password": PASSWORD})
