@@ -38,7 +38,7 @@ FOLLOW_LINK = """url => {
 }"""
 IS_DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]')
   && !document.querySelector('[data-testid*=Skeleton], .stPlotlyChart:not(:has(.main-svg))')"""
-FAILURES = '[data-testid="stAlertContentError"], .stAlert:has-text("This cannot be shown")'
+_FAILURES = '.stAlert:has-text("Something went wrong"), .stAlert:has-text("This cannot be shown")'
 
 
 class Timing(NamedTuple):
@@ -69,7 +69,7 @@ class Tab:
         drawn = perf_counter()
         settle(self._page)
         # A page that fails is quick.
-        failure = self._page.locator(FAILURES)
+        failure = self._page.locator(_FAILURES)
         assert not failure.count(), f"{url} did not open"
         return Timing(1000 * (answered - start), 1000 * (drawn - start))
 

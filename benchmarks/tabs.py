@@ -16,7 +16,7 @@ from time import monotonic
 from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.caseload import ACTOR, fill
-from benchmarks.pages import FAILURES, FOLLOW_LINK, IS_DRAWN, page_urls
+from benchmarks.pages import FOLLOW_LINK, IS_DRAWN, page_urls
 from tests import browser as rig
 from woundtrack.dashboard import routes
 from woundtrack.records.access import Actor, Role
@@ -41,6 +41,7 @@ _ROUND = {
     routes.VISIT: 'h1:has-text("Visit of")',
     routes.COMPARE: ".wt-changes",
 }
+_FAILURES = '[data-testid="stAlertContentError"], :text("This cannot be shown")'
 _PHOTO = "File a photo"
 # All that a healthy server prints.
 _WELCOME = re.compile(r"woundtrack is at |Its data folder |Create the first admin|http\S+\?token=")
@@ -106,10 +107,10 @@ class Ward:
         await self._arrive(page, 'button:has-text("Confirm visit")', _PHOTO, start)
 
     async def _arrive(self, page: Page, sign: str, action: str, start: float) -> None:
-        await page.wait_for_selector(f"{sign}, {FAILURES}")
+        await page.wait_for_selector(f"{sign}, {_FAILURES}")
         await page.wait_for_function(IS_DRAWN)
         self.taken[action].append(monotonic() - start)
-        self.errors += await page.locator(FAILURES).all_inner_texts()
+        self.errors += await page.locator(_FAILURES).all_inner_texts()
 
     async def _weigh(self, end: float) -> None:
         while monotonic() < end or len(self.megabytes) < 3:
