@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.nurse import Nurse
 from tests.records.builders import SCALE, TODAY, add_visit, add_wound, areas, chart, squares, upload
 from woundtrack.core.healing.findings import Findings
 from woundtrack.records.access import system_actor
@@ -15,8 +14,9 @@ PAIN = "Pain, 0 to 10"
 
 
 @pytest.fixture
-def other(page, site, clinic):
-    return Nurse(page.context.new_page(), site, clinic)
+def other(signed_in):
+    """In a window of its own, since a tab behind another draws slowly."""
+    return signed_in(system_actor().role, system_actor().name)
 
 
 def findings(clinic, wound):

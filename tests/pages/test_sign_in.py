@@ -79,6 +79,8 @@ def test_signing_in_returns_to_the_page_and_signing_out_ends_every_tab(
     new = dict.fromkeys(("New password", "New password again"), "four odder words")
     submit(page, {"Current password": PASSWORD, **new})
     nurse.sees("Your password is changed")
+    # Back lands here, and not on the posted form, if the tab reloads while it signs out.
+    nurse.open("/analyse", "Analyse")
     other = Nurse(page.context.new_page(), site, clinic)
     for tab in (nurse, other):
         tab.open(visit_url, "Visit of")
