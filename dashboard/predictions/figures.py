@@ -15,6 +15,10 @@ from woundtrack.research.selection import BlandAltman, pooled_confusion
 _PREDICTED = ["Outside", *(TISSUE_NAMES[tissue].split()[0] for tissue in Tissue)]
 _TRUE = [*_PREDICTED, "Unnamed"]
 _SPREAD = 0.55
+# A browser takes a second to draw ten thousand points, most of which hide each other.
+CROWD = 200
+# About one point's width and height, in each plot's units.
+_SCORE_CELL, _SHARE_CELL = (0.02, 0.11), (2, 4)
 
 
 def distribution_figure(run: Run, chosen: Sequence[int], measures: Sequence[Measure]) -> Spec:
@@ -28,7 +32,8 @@ def distribution_figure(run: Run, chosen: Sequence[int], measures: Sequence[Meas
             box = {"type": "box", "x": scores[own], "y0": row, "orientation": "h", "width": 0.7}
             line = {"line": {"color": SLATE, "width": 1}, "fillcolor": GRID}
             boxes.append(box | line | {"boxpoints": False, "hoverinfo": "skip"})
-            known.append(_points(run, own, scores[own], row + heights[own], "%{x:.3f}"))
+            places = np.c_[scores[own], row + heights[own]]
+            known.append(_points(run, own, places, _SCORE_CELL, "%{x:.3f}"))
     names = ["Tissue mean" if one is MEAN_DICE else one.label.split()[0] for one in measures]
     rows = {"tickvals": list(range(len(names))), "ticktext": names, "showgrid": False}
     y_axis = rows | {"range": [len(names) - 0.5, -0.5]}
@@ -58,7 +63,8 @@ def confusion_figure(run: Run, chosen: Sequence[int]) -> Spec:
 
 
 def agreement_figure(run: Run, agreement: BlandAltman) -> Spec:
-    points = _points(run, agreement.positions, agreement.means, agreement.differences, "%{y:+.1f}")
+    places = np.c_[agreement.means, agreement.differences]
+    points = _points(run, agreement.positions, places, _SHARE_CELL, "%{y:+.1f}")
     lines = [
         {"type": "scatter", "mode": "lines", "x": [-3, 103], "y": [level] * 2, "hoverinfo": "skip"}
         | {"line": {"color": SLATE, "width": 1, "dash": dash}}
@@ -68,16 +74,22 @@ def agreement_figure(run: Run, agreement: BlandAltman) -> Spec:
     return _figure([*lines, points], 280, x_axis, _titled("Predicted − true, points"))
 
 
-def _points(run: Run, positions: Sequence[int], x: np.ndarray, y: np.ndarray, tip: str) -> Spec:
+def _points(
+    run: Run, positions: Sequence[int], places: np.ndarray, cell: tuple[float, float], tip: str
+) -> Spec:
+    """In a crowd, one photo stands for all in its cell. So every outlier stays."""
+    if is_crowd := len(positions) > CROWD:
+        kept = np.sort(np.unique(places // cell, axis=0, return_index=True)[1])
+        positions, places = [positions[at] for at in kept], places[kept]
     return {
         "type": "scatter",
         "mode": "markers",
-        "x": x,
-        "y": y,
+        "x": places[:, 0],
+        "y": places[:, 1],
         "customdata": [[str(at + 1)] for at in positions],
         "hovertext": [escape(run.photos[at].id, quote=False) for at in positions],
         "hovertemplate": f"%{{hovertext}}<br>{tip}<extra></extra>",
-        "marker": {"color": TEAL, "size": 9 if len(positions) < 200 else 5, "opacity": 0.7},
+        "marker": {"color": TEAL, "size": 6 if is_crowd else 9, "opacity": 0.7},
     }
 
 

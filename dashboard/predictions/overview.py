@@ -24,7 +24,8 @@ def show_plots(browsing: Browsing) -> None:
     run, chosen = browsing.run, browsing.chosen
     allow_taps()
     of_which = " of the first run" if browsing.second else ""
-    st.caption(f"Each point is a photo{of_which}. Click one to open it.")
+    crowd = " Where points would overlap, one is drawn." * (len(chosen) > figures.CROWD)
+    st.caption(f"Each point is a photo{of_which}. Click one to open it.{crowd}")
     spreads = {
         is_error: figure
         for is_error in (False, True)
