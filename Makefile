@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 FOLDERS := cli core dashboard exchange models pages records research synthetic
-BENCHMARKS ?= speed pages bedside area sheets reports outcomes audit evaluation agreement
+BENCHMARKS ?= speed commands pages bedside area sheets reports outcomes audit evaluation agreement
 
 .PHONY: run test lint bench chromium
 

@@ -37,6 +37,7 @@ def _session(file: Path) -> onnxruntime.InferenceSession:
     if CUDA in onnxruntime.get_available_providers() and find_spec("onnx"):
         from woundtrack.models.float_graph import float_graph
 
+        onnxruntime.preload_dlls()  # CUDA's libraries, where pip installed them.
         # Crops come in many shapes, and by default cuDNN would try every algorithm on each.
         cuda = CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}
         options.log_severity_level = 3  # Or it names every zero point that is no longer used.

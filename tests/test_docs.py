@@ -144,3 +144,9 @@ def test_a_pages_links_and_paths_lead_somewhere(path):
 
 def test_the_readme_lists_every_page():
     assert set(MANUAL) <= set(read("README.md").links)
+
+
+def test_the_studys_tables_are_those_of_its_recorded_runs():
+    tables = CliRunner().invoke(app, ["tabulate", str(REPOSITORY / "docs/study-runs")]).stdout
+    assert "Whole pipelines" in tables
+    assert tables in (REPOSITORY / "docs/study.md").read_text("utf-8")
