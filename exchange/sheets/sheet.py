@@ -19,7 +19,7 @@ from woundtrack.exchange.sheets.values import Values
 
 _TOTALS = ("total", "totals", "grandtotal")
 # What Windows-1252 makes of other encodings' letters: Íßêïò, JosÃ©, JosŽ, Mu¤oz, £ukasz.
-_GARBLED = re.compile("[À-ÿ]{3}|Ã[¡-¿]|[\u201a†‡\u02c6ŽŸ¢£¤¥¯¹¿]")
+_GARBLED = re.compile(r"[À-ÿ]{3}|Ã[¡-¿]|[\u201a†‡\u02c6ŽŸ¤¥¯¹]|[A-Za-z][¢£¿]|£[A-Za-z]")
 
 
 @dataclass

@@ -99,6 +99,13 @@ def test_another_encoding_is_refused_with_its_cause(content):
     assert (error.row, "not Unicode" in error.words) == (2, True)
 
 
+@pytest.mark.parametrize("note", ["Dressing costs £20", "¿Dolor? Sí", "50¢ a swab"])
+def test_western_signs_are_not_taken_for_garbled_letters(note):
+    content = as_csv({"Notes": note}, encoding="cp1252")
+    assert values(content) == values(as_csv({"Notes": note}))
+    assert not read(content).report.errors
+
+
 def test_an_encoding_can_be_given():
     [parts] = values(as_csv({"Family name": "Dvořák"}, encoding="cp1250"), encoding="cp1250")
     assert parts[Part.PATIENT]["family_name"] == "Dvořák"
