@@ -20,7 +20,7 @@ def allow_taps() -> None:
 
 
 def show_chart(figure: Spec, *, key: str, alt: str) -> str | None:
-    """Returns the id of the visit whose point was clicked."""
+    """Returns the id of the visit or case whose point was clicked."""
     event = st.plotly_chart(
         figure, key=key, alt=alt, config=CONFIG, on_select="rerun", selection_mode="points"
     )

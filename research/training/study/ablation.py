@@ -31,7 +31,7 @@ class Ablation:
         recipe, data = school.recipe, school.data
         if not (plan := recipe.ablation):
             raise InputError(f"the recipe {recipe.name} has no [ablation] table")
-        self._school, self._split, self._out = school, split, out
+        self._school, self._out = school, out
         self._locate, self._outline, self._own = pipeline_of(recipe)
         rows = [
             replace(self._own, architecture=architecture, pretraining=sets)
